@@ -1,0 +1,1 @@
+"""Memwalk: a personal assistant that remembers your life."""

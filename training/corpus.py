@@ -8,6 +8,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from assistant.language import labels
+from assistant.scripts.judge import names
 from memory_store.roles import ROLES
 from qa_engine.programs import OPERATIONS, TARGETS
 
@@ -54,6 +55,9 @@ class Solution:
             return []
         return [value.split(" = ") for value in self.answer.split(" + ")]
 
+    def is_named_by(self, words: str) -> bool:
+        return any(names(words, spellings) for spellings in self.values)
+
 
 @dataclass(frozen=True)
 class Message:
@@ -62,6 +66,21 @@ class Message:
     text: str
     clauses: tuple[MarkedClause, ...]
     solution: Solution | None = None
+
+    def words(self, mark: MarkedClause | MarkedPart) -> str:
+        return self.text[mark.start : mark.end]
+
+    def sought_by(self, clause: MarkedClause) -> tuple[str, ...] | None:
+        """The ids of the earlier clauses that this one looks for; None if it looks for nothing."""
+        if clause.refers_to:
+            return (clause.refers_to,)
+        if self.solution and clause.type in (*labels.QUESTIONS, *labels.ANCHORS):
+            return self.solution.matches if clause.type in labels.QUESTIONS else self.solution.anchors
+        return None
+
+    @property
+    def cites(self) -> list[str]:
+        return [clause_id for clause in self.clauses for clause_id in self.sought_by(clause) or ()]
 
 
 @dataclass(frozen=True)
@@ -131,12 +150,11 @@ def read_message(row: str, zone: ZoneInfo, known: set[str]) -> Message:
     if len(fields) != 3 * asking or (asking and not clauses):
         raise CorpusError("a question needs a clause and three ';;' fields, and a statement has no such field")
     solution = read_solution(*fields) if asking else None
-    cited = [clause.refers_to for clause in clauses if clause.refers_to]
-    cited += [*solution.matches, *solution.anchors] if solution else []
+    message = Message(name, datetime.fromisoformat(at).replace(tzinfo=zone), text, clauses, solution)
     known.update(f"{name}.{number}" for number, _ in enumerate(clauses, 1))
-    if missing := set(cited) - known:
+    if missing := set(message.cites) - known:
         raise CorpusError(f"no earlier clause is {', '.join(sorted(missing))}")
-    return Message(name, datetime.fromisoformat(at).replace(tzinfo=zone), text, clauses, solution)
+    return message
 
 
 def read_diary(path: Path) -> Diary:

@@ -1,0 +1,105 @@
+"""The assistant: a message in, a reply out, in one transaction."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from assistant.dialogue import answering, forget_requests, slash_commands, telling, wording
+from assistant.dialogue.intents import Intent, intent_of
+from assistant.dialogue.reply import Reply
+from assistant.dialogue.state import State
+from assistant.dialogue.turn import Models, Outcome, Turn
+from assistant.language.dates import Clock, ImpossibleDate
+from memory_store.errors import MemwalkError
+from memory_store.store import Store
+
+LONGEST_MESSAGE = 100_000
+YEARS = range(1800, 2201)
+SMALL_TALK = "I keep your memories and answer questions about them; “help” shows how. I saved nothing from that."
+
+
+@dataclass(frozen=True)
+class Assistant:
+    store: Store
+    models: Models
+    zone: ZoneInfo
+    date_order: str
+
+    def say(self, text: str, at: datetime, only: str | None = None) -> Reply:
+        """`only` is "tell" or "ask" where the user has said which this is. The reply comes after the commit."""
+        try:
+            clock = self._clock(at)
+            check(text)
+            with self.store.transaction():
+                turn = Turn(self.store, self.models, text, clock, State.from_json(self.store.journal.dialogue))
+                reply, state = respond(turn, only)
+                if state != turn.state:
+                    self.store.journal.dialogue = state.as_json()
+            if reply.act == "forgot":
+                self.store.database.erase_deleted()
+        except (MemwalkError, ImpossibleDate) as error:
+            return Reply(str(error), "error")
+        return reply
+
+    def _clock(self, at: datetime) -> Clock:
+        """A moment with no offset is a local time."""
+        if at.year not in YEARS:
+            raise MemwalkError(f"The year {at.year} is outside {YEARS[0]} to {YEARS[-1]}, so nothing was saved.")
+        now = at.astimezone(self.zone) if at.tzinfo else at.replace(tzinfo=self.zone)
+        return Clock(now.replace(microsecond=0), self.zone.key, self.date_order)
+
+
+def check(text: str) -> None:
+    if not text.strip():
+        raise MemwalkError("The message is empty, so nothing was saved.")
+    if len(text) > LONGEST_MESSAGE:
+        raise MemwalkError(
+            f"That has {len(text):,} characters and the limit is {LONGEST_MESSAGE:,}, so nothing was saved."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise MemwalkError("That message is not valid UTF-8 text, so nothing was saved.") from None
+
+
+def respond(turn: Turn, only: str | None) -> Outcome:
+    if outcome := slash_commands.run(turn) or answering.chosen_person(turn):
+        return outcome
+    intent = intent_of(turn.text, turn.models.reader.read(turn.text))
+    if only == "ask" and intent.act in ("tell", "page") and intent.clauses:
+        intent = Intent("ask", intent.clauses, intent.clauses)
+    elif only == "tell" and intent.act in ("ask", "chat"):
+        intent = Intent("page", intent.clauses)
+    match intent.act:
+        case "page":
+            return telling.tell(turn, intent.clauses, None)
+        case "tell":
+            return tell_and_ask(turn, intent)
+        case "ask":
+            return answering.ask(turn, intent.question, turn.text, turn.state.context)
+        case "forget":
+            return forget_requests.request(turn, intent.clauses)
+        case "yes" if turn.state.to_forget:
+            return forget_requests.go_ahead(turn)
+        case "no" | "undo" if turn.state.to_forget:
+            return turn.only(Reply("All right, I've kept it.", "chat"))
+        case "undo":
+            return telling.undo(turn)
+        case "wrong":
+            return telling.wrong(turn, intent.clauses)
+        case "why":
+            return answering.why(turn)
+        case "help":
+            return turn.only(Reply(wording.HELP, "chat"))
+        case "yes" | "no":
+            return turn.only(Reply("I wasn't waiting for an answer, so I saved and changed nothing.", "chat"))
+    return turn.only(Reply(SMALL_TALK, "chat"))
+
+
+def tell_and_ask(turn: Turn, intent: Intent) -> Outcome:
+    told, state = telling.tell(turn, intent.clauses, telling.targets_of(turn, intent.clauses))
+    if not intent.question:
+        return told, state
+    question = turn.text[intent.question[0].start : intent.question[-1].end]
+    answered, state = answering.ask(turn, intent.question, question, state.context)
+    return replace(answered, text=f"{told.text}\n{answered.text}", saved=True), state

@@ -1,0 +1,54 @@
+"""Handles "forget ...": quotes what would go, and on a yes erases it. The request itself is never stored."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.dialogue import wording
+from assistant.dialogue.quoting import evidence_for
+from assistant.dialogue.reply import Reply
+from assistant.dialogue.state import State
+from assistant.dialogue.turn import Outcome, Turn
+from assistant.language.reading import Clause
+from assistant.recording.forgetting import forget, passages_behind
+from memory_store.graph import Memory, Passage
+from memory_store.words import words_of
+
+EVERYTHING = re.compile(r"\b(?:everything|anything|all|every)\b(?! about (?:it|that))", re.I)
+LEAST_FIT, RARE = 0.05, 0.6
+
+
+def _meant(turn: Turn, clause: Clause, clauses: Sequence[Clause]) -> list[Memory]:
+    store = turn.store
+    named = " ".join(clause.named("with", "who", "place", "thing", "do", "attr"))
+    probe = turn.builder(turn.state.context).probe(clause, clauses)
+    if EVERYTHING.search(clause.text) and (every := store.containing(named, probe.days)):
+        return store.memories.get(every)
+    reached = turn.models.engine.attender.attend(store, probe).reached
+    if sure := [found.memory for found in reached if found.fit > 0.5]:
+        return sure
+    # A note has no parts to match, so it is found by its words.
+    words = words_of(clause.text)[1:]
+    rare = [word for word, rarity in zip(words, turn.models.lexicon.rarity(words), strict=True) if rarity > RARE]
+    worded = store.memories.get(store.containing(named or " ".join(rare), limit=1))
+    return worded or [found.memory for found in reached[:1] if found.fit > LEAST_FIT]
+
+
+def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
+    memories = [memory for clause in clauses if clause.type == "forget" for memory in _meant(turn, clause, clauses)]
+    if not memories:
+        text = "I found nothing like that to forget, and saved nothing. To keep these words, put /note before them."
+        return turn.only(Reply(text, "clarify"))
+    passages = passages_behind(turn.store, memories)
+    entries = {entry.id: entry.text for entry in turn.store.journal.entries({one.entry_id for one in passages})}
+    quotes = [
+        f"  “{wording.shortened(entries[one.entry_id][one.start : one.end].strip(' ,;'), 400)}”" for one in passages
+    ]
+    text = "\n".join(["This would go for good:", *quotes, "Forget it? (yes or no)"])
+    pending = [[one.entry_id, one.start, one.end] for one in passages]
+    reply = Reply(text, "confirm", evidence=evidence_for(turn.store, memories))
+    return reply, State(turn.state.context, turn.state.last, to_forget=pending)
+
+
+def go_ahead(turn: Turn) -> Outcome:
+    forget(turn.recorder, [Passage(*passage) for passage in turn.state.to_forget])
+    return Reply("Forgotten.", "forgot"), State()

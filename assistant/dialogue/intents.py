@@ -1,0 +1,57 @@
+"""Decides what a message is for. In doubt it is a statement, since those are kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from assistant.language import labels
+from assistant.language.reading import Clause
+from assistant.recording.recorder import STATEMENTS
+from memory_store.words import words_of
+
+# Longer text, or text of many lines, is a page from a journal: it is kept, and nothing in it is obeyed.
+LONGEST_COMMAND, MOST_COMMAND_LINES = 400, 2
+LONGEST_SMALL_TALK = 14
+ASKING = (*labels.QUESTIONS, *labels.ANCHORS)
+BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
+# These must work whatever the tagger makes of them.
+FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no", "n": "no", "help": "help"}
+
+
+@dataclass(frozen=True)
+class Intent:
+    """`act` is page, tell, ask, forget or a bare command. A statement may bring a `question` with it."""
+
+    act: str
+    clauses: Sequence[Clause]
+    question: Sequence[Clause] = ()
+
+
+def _ends_sentence(text: str, clause: Clause) -> bool:
+    return text[clause.start : clause.end].rstrip()[-1:] in (".", "!")
+
+
+def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
+    if len(text) > LONGEST_COMMAND or text.strip().count("\n") >= MOST_COMMAND_LINES:
+        return Intent("page", clauses)
+    if fixed := FIXED_WORDS.get(text.strip(" /.!?\n").lower()):
+        return Intent(fixed, clauses)
+    if len(clauses) == 1 and text.rstrip().endswith("?") and clauses[0].chance_of(*ASKING) > 0.1:
+        if clauses[0].type not in (*BARE_COMMANDS, *labels.QUESTIONS, "forget"):
+            clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
+    kinds = {clause.type for clause in clauses}
+    if "forget" in kinds:
+        return Intent("forget", clauses)
+    if kinds & set(labels.QUESTIONS):
+        telling = (*STATEMENTS, "fix", "more")
+        told = [
+            clause for clause in clauses if clause.type in telling and clause.parts and _ends_sentence(text, clause)
+        ]
+        question = [clause for clause in clauses if clause not in told]
+        return Intent("tell", clauses, question) if told else Intent("ask", clauses, question)
+    commands = [clause for clause in clauses if clause.type in BARE_COMMANDS]
+    if commands and kinds <= {*BARE_COMMANDS, "note"}:
+        command = max(commands, key=lambda clause: clause.type != "chat")
+        sure = command.chance_of(*BARE_COMMANDS if command.type == "chat" else [command.type]) > 0.7
+        if sure and len(words_of(text)) <= LONGEST_SMALL_TALK and (command.type != "chat" or "note" not in kinds):
+            return Intent(command.type, clauses)
+    return Intent("tell", clauses)

@@ -1,0 +1,57 @@
+"""All that handling one message needs."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from assistant.dialogue.queries import QueryBuilder
+from assistant.dialogue.reply import Reply
+from assistant.dialogue.state import Context, State
+from assistant.language import reader
+from assistant.language.dates import Clock
+from assistant.recording.recorder import Recorder
+from memory_store.store import Store
+from qa_engine import attention
+from qa_engine.engine import Engine
+from qa_engine.lexicon import Lexicon
+
+Outcome = tuple[Reply, State]
+
+
+@dataclass(frozen=True)
+class Models:
+    reader: reader.Reader
+    lexicon: Lexicon
+    engine: Engine
+
+    @classmethod
+    def load(cls, tagger: Path = reader.WEIGHTS, network: Path = attention.WEIGHTS) -> Self:
+        lexicon = Lexicon(attention.WEIGHTS / "words.npz")
+        return cls(reader.Reader(tagger), lexicon, Engine(attention.Attender(lexicon, network)))
+
+
+@dataclass(frozen=True)
+class Turn:
+    store: Store
+    models: Models
+    text: str
+    clock: Clock
+    state: State
+
+    @property
+    def today(self) -> date:
+        return self.clock.today
+
+    @cached_property
+    def recorder(self) -> Recorder:
+        return Recorder(self.store, self.models.reader, self.models.lexicon)
+
+    def builder(self, context: Context) -> QueryBuilder:
+        latest = self.store.journal.latest()
+        return QueryBuilder(self.models.reader, self.models.lexicon, self.clock, context, latest.id if latest else 0)
+
+    def only(self, reply: Reply) -> Outcome:
+        """A reply that leaves the conversation where it was, less any question of ours that is pending."""
+        return reply, State(self.state.context, self.state.last)

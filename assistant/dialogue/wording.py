@@ -1,0 +1,113 @@
+"""Puts days, memories and results into plain sentences."""
+
+import textwrap
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+
+from memory_store.graph import Days, Memory
+from memory_store.quantities import Quantity
+from qa_engine.modules import Result
+
+MOST_LISTED = 8
+PREPOSITIONS = ("at", "in", "to", "from", "on", "near", "around", "round", "along", "via", "for", "by", "with")
+SAVED_AS = {
+    "did": "Saved for {day}",
+    "other": "Saved as someone else's news for {day}",
+    "not": "Saved as not happening, for {day}",
+    "wish": "Saved as a wish, not an event",
+    "plan": "Saved as a plan for {day}",
+    "fact": "Saved as a fact",
+}
+HELP = """Tell me about your life, and ask me later. For example:
+  ramen at Kizuki with Jon last night, then we saw Dune     saves two events
+  my bike lock code is 4471                                 saves a fact
+  where did we eat before Dune?   who with?                 asks, and follows up
+  how many films this year?   what did I do last weekend?   counts, and looks back
+  why?                                                      shows the weights and what lost
+  no, it was Tuesday   Ana came too   don't count that one  corrects
+  Kizuki is a ramen place   Jon is short for Jonathan       teaches
+  undo   forget the dinner with Sam                         takes back, or erases for good
+  /note any text   /note 3 May: any text                    keeps words, and never obeys them
+  /find boiler                                              finds entries by their words"""
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def shortened(text: str, width: int = 60) -> str:
+    return textwrap.shorten(text, width, placeholder="…") if " " in text[:width] else text[:width]
+
+
+def day_name(day: date, today: date) -> str:
+    return f"{day:%a} {day.day} {day:%b}" + (f" {day.year}" if day.year != today.year else "")
+
+
+def days_name(days: Days, today: date) -> str:
+    if not days.known:
+        return "an unknown day"
+    spell = {
+        "day": lambda day: day_name(day, today),
+        "month": lambda day: f"{day:%B %Y}",
+        "year": lambda day: str(day.year),
+    }
+    return " to ".join(dict.fromkeys(map(spell[days.precision], (days.first, days.last))))
+
+
+def summary(memory: Memory) -> str:
+    """A memory as its parts, so that a misreading shows."""
+    parts = [part for part in memory.parts if part.role not in ("when", "old", "rel", "except")]
+    if memory.status == "note" or not parts:
+        return f"“{shortened(memory.text)}”"
+    if memory.status == "fact":
+        about = " ".join(part.text for part in parts if part.role != "value")
+        return " → ".join(filter(None, [about, listed(memory.named("value"))]))
+    words = [
+        listed(memory.named("who")),
+        *memory.named("do")[:1],
+        listed(memory.named("thing") or memory.named("kind")),
+    ]
+    for part in (part for part in parts if part.role == "place"):
+        words.append(f"{part.lead if part.lead in PREPOSITIONS else 'at'} {part.text}")
+    words += [f"with {listed(memory.named('with'))}"] if memory.named("with") else []
+    extras = memory.named("amount", "detail", "value")
+    return " ".join(filter(None, [*words, f"({', '.join(extras)})" if extras else ""]))
+
+
+def label(memory: Memory, today: date) -> str:
+    """A memory's short name in a walk."""
+    name = " ".join([*memory.named("do", "attr")[:1], *memory.named("thing")[:1]]) or summary(memory)
+    return f"{shortened(name, 40)}, {days_name(memory.days, today)}"
+
+
+def dated(memory: Memory, today: date) -> str:
+    status = {"not": " (did not happen)", "plan": " (planned)", "wish": " (a wish)"}.get(memory.status, "")
+    return f"{days_name(memory.days, today)}: {summary(memory)}{status}"
+
+
+def saved(memories: Sequence[Memory], day: date, today: date) -> str:
+    understood = [memory for memory in memories if memory.status != "note"]
+    if not understood:
+        return f"Saved as a note for {day_name(day, today)}."
+    if all(memory.repeat_of for memory in understood):
+        return f"Saved. I had that already, so it counts once: {listed([summary(memory) for memory in understood])}."
+    sentences = [
+        f"{opening}: {'; '.join(map(summary, group))}."
+        for opening, group in groupby(
+            understood[:MOST_LISTED], lambda memory: SAVED_AS[memory.status].format(day=days_name(memory.days, today))
+        )
+    ]
+    more = len(understood) - MOST_LISTED
+    return " ".join(sentences) + (f" And {more} more." if more > 0 else "")
+
+
+def stated(result: Result, today: date) -> str:
+    match result.form:
+        case "values":
+            return listed(result.shown)
+        case "number":
+            return str(Quantity(result.value, result.unit) if result.unit else result.value)
+        case "dates":
+            return listed(list(dict.fromkeys(days_name(match.memory.days, today) for match in result.used)))
+    return "Yes" if result.value else "No, not in what you told me"

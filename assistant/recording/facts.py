@@ -1,0 +1,39 @@
+"""What a memory says beyond itself: the earlier fact that it ends, and the relations between people that it states."""
+
+from collections.abc import Iterator, Sequence
+
+from memory_store.entities import PERSON_ROLES, RELATION
+from memory_store.graph import Link, Memory, Part
+from memory_store.words import name_key, stems_of
+
+# A person has one of each at a time, and one for each qualifier of the rest. A second allergy ends nothing.
+ONE_AT_A_TIME = frozenset(("home", "employer", "job", "school", "age", "birthday", "diet"))
+QUALIFIED = frozenset(("code", "size", "contact", "kept-in", "relation", "medicine", "schedule", "likes"))
+CHANGED_BY_EVENT = {"move-home": "home", "new-job": "employer"}
+
+
+def slot_of(status: str, topic: str, parts: Sequence[Part]) -> str | None:
+    subject = next((name_key(part.text) for part in parts if part.role == "who"), "")
+    if status in ("did", "other") and topic in CHANGED_BY_EVENT:
+        return f"{subject}|{CHANGED_BY_EVENT[topic]}"
+    if status != "fact" or topic not in ONE_AT_A_TIME | QUALIFIED:
+        return None
+    roles = () if topic in ONE_AT_A_TIME else ("thing",) if topic == "kept-in" else ("thing", "attr")
+    qualifier = sorted({word for part in parts if part.role in roles for word in stems_of(part.text)})
+    return "|".join((subject, topic, *qualifier))
+
+
+def relations_in(memory: Memory) -> Iterator[Link]:
+    """From "my sister Joanna", and from "Ana is my dentist"."""
+    parts = memory.parts
+    for at, part in enumerate(parts):
+        beside = (*parts[at + 1 : at + 2], *parts[max(at - 1, 0) : at]) if part.role == "rel" else ()
+        if person := next((other for other in beside if other.role in (*PERSON_ROLES, "value")), None):
+            yield Link(person.text, RELATION, part.text)
+    if memory.status == "fact" and memory.topic == "relation":
+        people, kinds = memory.named("value"), memory.named("attr")
+        if not kinds:
+            people, kinds = memory.named("who"), people
+        elif memory.named("who"):
+            return  # somebody else's relation, which "my sister" must not find
+        yield from (Link(person, RELATION, kind) for person in people for kind in kinds[:1])

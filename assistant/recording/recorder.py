@@ -1,0 +1,138 @@
+"""Derives the memory graph from entries and edits. Saving, undoing and rebuilding all come through here."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from assistant.language import labels
+from assistant.language.pronouns import Mention, is_pronoun, mentions_in, resolve_pronouns
+from assistant.language.reader import Reader
+from assistant.language.reading import Clause
+from assistant.recording.edits import LINK_KINDS, edited, links_of
+from assistant.recording.facts import relations_in, slot_of
+from assistant.recording.repeats import original_of
+from assistant.recording.timing import clock_of, days_of, order_of
+from memory_store.graph import Edit, Entry, Memory, Passage
+from memory_store.store import Store
+from memory_store.words import name_key
+from qa_engine.lexicon import Lexicon
+
+SITTING = timedelta(minutes=30)
+PRONOUN_REACH = timedelta(days=2)
+CHANGING_KINDS = ("fix", "more", "retract", "pin")
+STATEMENTS = (*labels.EVENTS, "fact")
+
+
+def status_of(clause: Clause) -> str:
+    """Whatever is not a statement is kept as a note, so that stored words never act as commands."""
+    if clause.type in LINK_KINDS:
+        return "fact"
+    if clause.type not in (*STATEMENTS, "more") or not clause.parts:
+        return "note"
+    return max(STATEMENTS, key=clause.chance_of)
+
+
+def passage_of(entry: Entry, clause: Clause) -> Passage:
+    return Passage(entry.id, clause.start, clause.end)
+
+
+def memory_at(store: Store, passage: Passage) -> Memory | None:
+    """The memory that most overlaps a passage, however the tagger now splits that entry."""
+    found = [memory for memory in store.memories.of_entries([passage.entry_id]) if memory.passage.overlap(passage)]
+    best = max(found, key=lambda memory: (memory.status != "note", memory.passage.overlap(passage)), default=None)
+    return store.memories.get([best.repeat_of])[0] if best and best.repeat_of else best
+
+
+def rest_of_sentence(entry: Entry, clauses: Sequence[Clause], number: int) -> Iterable[Clause]:
+    for clause, following in zip(clauses[number:], clauses[number + 1 : number + 4], strict=False):
+        if any(mark in entry.text[clause.end - 2 : following.start] for mark in ".!?\n"):
+            return
+        yield following
+
+
+@dataclass(frozen=True)
+class Recorder:
+    store: Store
+    reader: Reader
+    lexicon: Lexicon
+
+    def record(self, entry: Entry, clauses: Sequence[Clause], edits: Sequence[Edit] = ()) -> list[Memory]:
+        """Derive an entry's own memories, then apply the edits that were made in it."""
+        before = self.store.journal.latest(before=entry.id)
+        follows = before.id if before and not entry.day and abs(entry.at - before.at) <= SITTING else None
+        mentions = self._mentions_before(entry, before, clauses)
+        commands = [edit.source for edit in edits if edit.kind not in LINK_KINDS]
+        told: list[Memory] = []
+        for number, clause in enumerate(clauses):
+            clause = replace(clause, parts=resolve_pronouns(self.lexicon, clause.parts, mentions))
+            mentions += mentions_in(clause.parts)
+            passage = passage_of(entry, clause)
+            if 2 * sum(map(passage.overlap, commands)) <= clause.end - clause.start:
+                memory = self._memory_of(entry, clause, told, list(rest_of_sentence(entry, clauses, number)))
+                told.append(self._add(replace(memory, follows=follows)))
+        for edit in edits:
+            self._apply(edit, entry, clauses)
+        return told
+
+    def _mentions_before(self, entry: Entry, before: Entry | None, clauses: Sequence[Clause]) -> list[Mention]:
+        has_pronoun = any(is_pronoun(part.text) for clause in clauses for part in clause.parts)
+        if not has_pronoun or not before or abs(entry.at - before.at) > PRONOUN_REACH:
+            return []
+        self.store.journal.rely(entry.id, before.id)
+        return [pair for memory in self.store.memories.of_entries([before.id]) for pair in mentions_in(memory.parts)]
+
+    def _memory_of(self, entry: Entry, clause: Clause, told: Sequence[Memory], following: Sequence[Clause]) -> Memory:
+        status, clock = status_of(clause), clock_of(entry)
+        if status != "note" and self.lexicon.is_foreign(clause.text):
+            status = "note"
+        if status == "note":
+            clause = replace(clause, parts=())
+        previous = next((memory for memory in reversed(told) if memory.status != "note"), None)
+        days = days_of(clause, status, clock, previous, following)
+        order, slot = order_of(clause, days, clock, told), slot_of(status, clause.topic, clause.parts)
+        described = clause.types, clause.topics, clause.vector, clause.parts
+        return Memory(passage_of(entry, clause), clause.text, status, clause.topic, days, order, *described, slot)
+
+    def _add(self, memory: Memory) -> Memory:
+        entry_id = memory.passage.entry_id
+        for link in relations_in(memory):
+            self.store.memories.link(entry_id, link)
+        if original := original_of(self.store, memory):
+            known = {name_key(part.text) for part in original.parts}
+            news = [
+                part for part in memory.parts if part.role not in ("when", "do") and name_key(part.text) not in known
+            ]
+            self._change(replace(original, parts=(*original.parts, *news)) if news else None, entry_id, original)
+            memory = replace(memory, repeat_of=original.id)
+        return self.store.memories.add(memory)
+
+    def _change(self, changed: Memory | None, entry_id: int, original: Memory) -> None:
+        """An entry that changes another's memory is derived again with it, whichever of them is touched."""
+        self.store.journal.rely(entry_id, original.passage.entry_id)
+        if changed:
+            self.store.journal.rely(original.passage.entry_id, entry_id)
+            self.store.memories.change(changed)
+
+    def _apply(self, edit: Edit, entry: Entry, clauses: Sequence[Clause]) -> None:
+        for link in links_of(edit):
+            self.store.memories.link(entry.id, link)
+        if edit.kind in CHANGING_KINDS and edit.target and (memory := memory_at(self.store, edit.target)):
+            words = entry.text[edit.source.start : edit.source.end].strip(" ,;.")
+            read = [part for clause in clauses for part in clause.parts]
+            self._change(edited(memory, edit, words, read), entry.id, memory)
+
+    def derive_again(self, entry_ids: Collection[int]) -> None:
+        """Read these entries afresh, with all that relied on them, and replay their edits."""
+        journal = self.store.journal
+        affected = journal.release(entry_ids)
+        self.store.memories.clear(affected)
+        edits: dict[int, list[Edit]] = {entry_id: [] for entry_id in affected}
+        for edit in journal.edits(affected):
+            edits.get(edit.source.entry_id, []).append(edit)
+        for entry in journal.entries(affected):
+            self.record(entry, self.reader.read(entry.text), edits[entry.id])
+
+    def remove(self, entry: Entry) -> None:
+        affected = self.store.journal.release([entry.id])
+        self.store.journal.remove(entry.id)
+        self.derive_again(affected)

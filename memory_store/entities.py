@@ -1,0 +1,107 @@
+"""The people, places and things that the user has named, and the edges that they have given between them."""
+
+from collections import defaultdict
+
+from rapidfuzz import fuzz, process
+
+from memory_store.graph import Link
+from memory_store.knowledge import Knowledge, Walk
+from memory_store.words import name_key
+
+PERSON_ROLES = ("with", "who")
+NAMING_ROLES = (*PERSON_ROLES, "place", "thing", "value")
+ALIAS, RELATION, DISTINCT = "also called", "is my", "is not"
+NEAR_SPELLING = 80
+
+
+class Entities:
+    """A node is a name's key, so that nothing is left of an entity once its last mention is forgotten."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._spellings: dict[str, str] = {}
+        self._people: set[str] = set()
+        self._full_names: dict[str, set[str]] = defaultdict(set)
+        self._links: dict[str, dict[Link, None]] = defaultdict(dict)
+        self._inward: dict[str, dict[Link, None]] = defaultdict(dict)
+        self._split: set[str] = set()
+
+    def mention(self, role: str, name: str) -> None:
+        key = name_key(name)
+        self._spellings.setdefault(key, name)
+        if role in PERSON_ROLES and key not in self._people:
+            self._people.add(key)
+            words = key.split()
+            if 1 < len(words) < 4 and "'s " not in name.replace("’", "'") and (name.istitle() or name.islower()):
+                for word in words[0], words[-1]:
+                    self._full_names[word].add(key)
+
+    def link(self, link: Link) -> None:
+        subject, other = name_key(link.subject), name_key(link.object)
+        if link.relation == DISTINCT:
+            self._unmerge(subject)
+            return
+        self._links[subject][link] = self._inward[other][link] = None
+        if link.relation == ALIAS:
+            self._links[other][Link(link.object, ALIAS, link.subject)] = None
+
+    def _unmerge(self, key: str) -> None:
+        self._split.add(key)
+        for link in [link for link in self._links[key] if link.relation == ALIAS]:
+            del self._links[key][link]
+            self._links[name_key(link.object)].pop(Link(link.object, ALIAS, link.subject), None)
+
+    def is_person(self, name: str) -> bool:
+        return name_key(name) in self._people
+
+    def full_names(self, name: str) -> list[str]:
+        """The people whom a single name could mean."""
+        return sorted(self._spellings[key] for key in self._full_names.get(name_key(name), ()))
+
+    def _same_as(self, name: str) -> list[Link]:
+        key = name_key(name)
+        found = [link for link in self._links.get(key, ()) if link.relation == ALIAS]
+        holders = {name_key(link.subject): link for link in self._inward.get(key, ()) if link.relation == RELATION}
+        if len(holders) == 1 and key in self._people:
+            found += [Link(name, "is", link.subject) for link in holders.values()]
+        if len(longer := self.full_names(name)) == 1 and key in self._people and key not in self._split:
+            found.append(Link(name, "is", longer[0]))
+        return found
+
+    def aliases(self, name: str) -> list[Walk]:
+        walks: list[Walk] = [()]
+        reached = {name_key(name)}
+        for walk in walks:
+            for link in self._same_as(walk[-1].object if walk else name):
+                if name_key(link.object) not in reached:
+                    reached.add(name_key(link.object))
+                    walks.append((*walk, link))
+        return walks[1:]
+
+    def identity(self, name: str) -> str:
+        """One key for all the names of an entity."""
+        keys = [name_key(name), *(name_key(walk[-1].object) for walk in self.aliases(name))]
+        return max(keys, key=lambda key: (len(key), key))
+
+    def around(self, name: str, role: str) -> list[Walk]:
+        """Walks from a name to its aliases, relations and categories. What the user taught replaces the world's."""
+        aliases = self.aliases(name)
+        walks = list(aliases)
+        for start in (), *aliases:
+            spelling = start[-1].object if start else name
+            told = [(*start, link) for link in self._links.get(name_key(spelling), ()) if link.relation != ALIAS]
+            for walk in told:
+                further = "place" if walk[-1].relation == "is in" else "kind"
+                walks += [walk, *((*walk, *rest) for rest in self._knowledge.about(walk[-1].object, further))]
+            if not told:
+                walks += [(*start, *walk) for walk in self._knowledge.about(spelling, role)]
+        return walks
+
+    def meant_by(self, words: str) -> list[str]:
+        """Names that these words may point at: near spellings, aliases, and those in that relation or category."""
+        key = name_key(words)
+        near = process.extract(key, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING, limit=3)
+        names = [self._spellings[found] for found, *_ in near]
+        for word in {key, *key.split()}:
+            names += [link.subject for link in self._inward.get(word, ())]
+        return [*names, *(walk[-1].object for name in (words, *names) for walk in self.aliases(name))]

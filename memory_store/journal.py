@@ -1,0 +1,92 @@
+"""The source of truth: entries and edits, with the state of the conversation."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from memory_store.graph import Edit, Entry, Passage
+from memory_store.rows import among
+from memory_store.schema import edits, entries, owners, reliances
+
+
+def _entry(row: Row[Any]) -> Entry:
+    return Entry(row.text, datetime.fromisoformat(row.at), row.zone, row.date_order, row.day, row.id)
+
+
+def _edit(row: Row[Any]) -> Edit:
+    target = Passage(row.target_entry_id, row.target_start, row.target_end) if row.target_entry_id else None
+    return Edit(row.kind, Passage(row.entry_id, row.start, row.end), target, row.change, row.id)
+
+
+def _edit_columns(edit: Edit) -> dict[str, Any]:
+    target = {f"target_{name}": value for name, value in vars(edit.target).items()} if edit.target else {}
+    return {"kind": edit.kind, "change": edit.change, **vars(edit.source), **target}
+
+
+class Journal:
+    def __init__(self, connection: Connection, owner: int) -> None:
+        self._run, self._owner = connection.execute, owner
+        self._entries = select(entries).where(entries.c.owner == owner)
+        self._edits = select(edits).where(edits.c.owner == owner).order_by(edits.c.id)
+
+    def add(self, entry: Entry) -> Entry:
+        values = {**vars(entry), "at": entry.at.isoformat(), "owner": self._owner}
+        del values["id"]
+        return _entry(self._run(insert(entries).returning(entries), values).one())
+
+    def entries(self, ids: Collection[int] | None = None) -> list[Entry]:
+        chosen = self._entries if ids is None else self._entries.where(among(entries.c.id, ids))
+        return [_entry(row) for row in self._run(chosen.order_by(entries.c.id))]
+
+    def latest(self, before: int | None = None) -> Entry | None:
+        earlier = self._entries if before is None else self._entries.where(entries.c.id < before)
+        row = self._run(earlier.order_by(entries.c.id.desc()).limit(1)).first()
+        return _entry(row) if row else None
+
+    def rewrite(self, entry_id: int, text: str) -> None:
+        self._run(update(entries).where(entries.c.id == entry_id).values(text=text))
+
+    def remove(self, entry_id: int) -> None:
+        self._run(delete(entries).where(entries.c.id == entry_id))
+
+    def add_edit(self, edit: Edit) -> None:
+        self._run(insert(edits), {"owner": self._owner, **_edit_columns(edit)})
+
+    def move_edit(self, edit: Edit) -> None:
+        self._run(update(edits).where(edits.c.id == edit.id).values(_edit_columns(edit)))
+
+    def remove_edit(self, edit: Edit) -> None:
+        self._run(delete(edits).where(edits.c.id == edit.id))
+
+    def edits(self, entry_ids: Collection[int] | None = None) -> list[Edit]:
+        """The edits that were made in, or made to, these entries."""
+        chosen = self._edits
+        if entry_ids is not None:
+            chosen = chosen.where(among(edits.c.entry_id, entry_ids) | among(edits.c.target_entry_id, entry_ids))
+        return [_edit(row) for row in self._run(chosen)]
+
+    def edits_of_kind(self, *kinds: str) -> list[Edit]:
+        return [_edit(row) for row in self._run(self._edits.where(edits.c.kind.in_(kinds)))]
+
+    def rely(self, entry_id: int, on_entry_id: int) -> None:
+        self._run(insert(reliances), {"entry_id": entry_id, "on_entry_id": on_entry_id})
+
+    def release(self, entry_ids: Collection[int]) -> set[int]:
+        """Drop the reliances on these entries, and return them with all that relied on them, however indirectly."""
+        found, fresh = set(entry_ids), set(entry_ids)
+        while fresh:
+            relying = delete(reliances).where(among(reliances.c.on_entry_id, fresh)).returning(reliances.c.entry_id)
+            fresh = set(self._run(relying).scalars()) - found
+            found |= fresh
+        self._run(delete(reliances).where(among(reliances.c.entry_id, found)))
+        return found
+
+    @property
+    def dialogue(self) -> dict[str, Any]:
+        return dict(self._run(select(owners.c.dialogue).where(owners.c.id == self._owner)).scalar_one())
+
+    @dialogue.setter
+    def dialogue(self, state: dict[str, Any]) -> None:
+        self._run(update(owners).where(owners.c.id == self._owner).values(dialogue=state))

@@ -1,0 +1,100 @@
+"""All that is particular to SQLite: the file, its settings, full-text search and erasing."""
+
+import os
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, text
+from sqlalchemy.dialects.sqlite import Insert, insert
+
+from memory_store.errors import MemwalkError
+from memory_store.graph import Days
+
+APPLICATION_ID = 0x4D57414C  # "MWAL"
+BUSY_SECONDS = 60
+SEARCH = text("""
+    SELECT memories.id FROM memory_words CROSS JOIN memories ON memories.id = memory_words.rowid
+    WHERE memory_words MATCH :terms AND owner = :owner
+        AND (status = 'fact' OR slot IS NOT NULL OR (first_day <= :last AND last_day >= :first))
+    ORDER BY rank, memories.id DESC LIMIT :limit
+""")
+
+
+def open_engine(path: Path) -> Engine:
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)), connect_args={"timeout": BUSY_SECONDS}, hide_parameters=True
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: Any) -> None:
+        connection.isolation_level = None
+        _refuse_strangers(connection, path)
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # Taking the write lock first makes a second writer wait, where upgrading a read lock would fail.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return engine
+
+
+def _refuse_strangers(connection: sqlite3.Connection, path: Path) -> None:
+    """Runs before any setting is written, so that another program's file is left as it was."""
+    facts = "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
+    application, tables = connection.execute(facts).fetchone()
+    if application != APPLICATION_ID and (application or tables):
+        raise MemwalkError(f"{path} is another program's database, so I left it alone.")
+    if not tables:
+        path.chmod(0o600)
+
+
+def open_read_only(path: Path) -> Engine:
+    return create_engine("sqlite://", creator=lambda: sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True))
+
+
+def revision_of(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.scalar(text("SELECT version_num FROM alembic_version"))
+
+
+def create_search_index(connection: Connection) -> None:
+    connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.exec_driver_sql("CREATE VIRTUAL TABLE memory_words USING fts5(words)")
+    connection.exec_driver_sql(
+        "CREATE TRIGGER unindex AFTER DELETE ON memories BEGIN DELETE FROM memory_words WHERE rowid = old.id; END"
+    )
+
+
+def index_words(connection: Connection, memory_id: int, stems: Sequence[str]) -> None:
+    statement = text("INSERT OR REPLACE INTO memory_words (rowid, words) VALUES (:id, :words)")
+    connection.execute(statement, {"id": memory_id, "words": " ".join(stems)})
+
+
+def search(connection: Connection, owner: int, grams: Sequence[str], days: Days, limit: int, every: bool) -> list[int]:
+    """Memories by the TF-IDF (BM25) of word n-grams, holding any of them or `every` one."""
+    terms = (" AND " if every else " OR ").join('"' + gram.replace('"', '""') + '"' for gram in grams)
+    values = {"terms": terms, "owner": owner, "first": str(days.first), "last": str(days.last), "limit": limit}
+    return list(connection.scalars(SEARCH, values)) if grams else []
+
+
+def insert_new(table: Table) -> Insert:
+    return insert(table).on_conflict_do_nothing()
+
+
+def erase_deleted(connection: Connection) -> None:
+    """Deleted words linger in the search index, in free pages and in the log until all three are rewritten."""
+    for statement in (
+        "INSERT INTO memory_words (memory_words) VALUES ('optimize')",
+        "VACUUM",
+        "PRAGMA wal_checkpoint(TRUNCATE)",
+    ):
+        # Through the driver, because VACUUM cannot run in the transaction that SQLAlchemy would begin.
+        connection.connection.cursor().execute(statement)

@@ -1,0 +1,5 @@
+"""`python -m memwalk`."""
+
+from memwalk.cli import main
+
+main()

@@ -1,0 +1,142 @@
+"""The `memwalk` command line: names, options and help only."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memory_store.errors import MemwalkError
+
+app = typer.Typer(
+    help="A personal assistant that remembers your life.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+knowledge = typer.Typer(help="World knowledge, such as who directed a film.", no_args_is_help=True)
+app.add_typer(knowledge, name="knowledge")
+
+Db = Annotated[
+    str | None, typer.Option(help="The store: a path or sqlite:/// URL.", show_default="in your data folder")
+]
+Zone = Annotated[str | None, typer.Option(help="Your time zone, such as Europe/London.", show_default="the system's")]
+DateOrder = Annotated[str | None, typer.Option(help="DMY or MDY: how to read 3/4.", show_default="the system's")]
+Words = Annotated[list[str], typer.Argument(help="The words, or - to read them from standard input.")]
+
+
+@app.command()
+def chat(
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    json: Annotated[bool, typer.Option("--json", help="Read and write JSON Lines.")] = False,
+) -> None:
+    """Talk: tell it things, and ask about them."""
+    from memwalk.settings import open_assistant
+
+    with open_assistant(db, zone, date_order) as assistant:
+        if json:
+            from memwalk.json_mode import serve_lines
+
+            serve_lines(assistant, sys.stdin.buffer, sys.stdout)
+        else:
+            from rich.console import Console
+
+            from memwalk.terminal.chat import chat
+
+            chat(assistant, Console(), lambda: datetime.now(assistant.zone))
+
+
+def _say_once(words: list[str], only: str, db: str | None, zone: str | None, date_order: str | None) -> None:
+    from memwalk.settings import open_assistant
+    from memwalk.terminal.commands import say_once
+
+    with open_assistant(db, zone, date_order) as assistant:
+        raise typer.Exit(not say_once(assistant, words, only))
+
+
+@app.command()
+def tell(words: Words, db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+    """Save one message."""
+    _say_once(words, "tell", db, zone, date_order)
+
+
+@app.command()
+def ask(words: Words, db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+    """Ask one question. It is never saved."""
+    _say_once(words, "ask", db, zone, date_order)
+
+
+@app.command()
+def export(db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+    """Print every entry, with its edits, as JSON Lines."""
+    from memwalk.terminal import commands
+
+    commands.export(db)
+
+
+@app.command()
+def rebuild(
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
+) -> None:
+    """Read all entries again with the current models. Shows what would change, and asks."""
+    from memwalk.settings import open_assistant
+    from memwalk.terminal import commands
+
+    with open_assistant(db, zone, date_order) as assistant:
+        commands.rebuild(assistant, yes)
+
+
+@app.command()
+def demo() -> None:
+    """Chat over an invented diary. Your own is left alone."""
+    from memwalk.terminal import commands
+
+    commands.demo()
+
+
+@app.command()
+def replay(scripts: Annotated[list[Path], typer.Argument(help="Dialogue scripts.")]) -> None:
+    """Run dialogue scripts, each on a scratch store, and report misses."""
+    from memwalk.terminal import commands
+
+    raise typer.Exit(not commands.replay(scripts))
+
+
+@knowledge.command()
+def load(
+    file: Annotated[Path, typer.Argument(help="A CSV or TSV table, or N-Triples (.nt); .gz too.")],
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+) -> None:
+    """Add your own tables of world knowledge."""
+    from memwalk.terminal import commands
+
+    commands.load_knowledge(db, file)
+
+
+@app.command()
+def train(
+    data: Annotated[Path, typer.Option(help="The checkout's data folder.")] = Path("data"),
+    runs: Annotated[Path, typer.Option(help="Where checkpoints go; a run resumes from them.")] = Path("runs"),
+    seed: int = 0,
+) -> None:
+    """Make all the weights again from the data, on a CPU. Needs the `train` extra."""
+    try:
+        from training.pipeline import train_everything
+    except ModuleNotFoundError as error:
+        raise MemwalkError(f"Training needs {error.name}: run pip install -e '.[train]' in the checkout.") from None
+    train_everything(data, runs, seed)
+
+
+def main() -> None:
+    try:
+        app()
+    except MemwalkError as error:
+        sys.exit("".join(letter if letter.isprintable() else "\ufffd" for letter in str(error)))

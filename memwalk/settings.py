@@ -1,0 +1,50 @@
+"""Where the store is and how the user tells time, with defaults from the system."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from zoneinfo import ZoneInfoNotFoundError
+
+import platformdirs
+import tzlocal
+
+from assistant.conversation import Assistant
+from assistant.dialogue.turn import Models
+from assistant.language.zones import date_order_named, zone_named
+from memory_store.errors import MemwalkError
+from memory_store.store import Store
+
+MONTH_FIRST_REGIONS = ("US", "PH")
+US_ZONES = (
+    "America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles", "America/Phoenix",
+    "America/Anchorage", "America/Detroit", "America/Boise", "America/Indiana/", "America/Kentucky/",
+    "Pacific/Honolulu", "US/", "Asia/Manila",
+)  # fmt: skip
+
+
+def default_db() -> Path:
+    return platformdirs.user_data_path("memwalk", appauthor=False) / "memory.db"
+
+
+def system_zone() -> str:
+    try:
+        return tzlocal.get_localzone_name() or "UTC"
+    except (ZoneInfoNotFoundError, ValueError):
+        raise MemwalkError("I could not tell this system's time zone; give one, as in --zone Europe/London.") from None
+
+
+def system_date_order(zone: str) -> str:
+    """By the locale chosen for dates, and else by the zone, since LANG is en_US on machines all over the world."""
+    locale = os.environ.get("LC_ALL") or os.environ.get("LC_TIME") or ""
+    if "_" in locale:
+        return "MDY" if locale.split("_")[1].startswith(MONTH_FIRST_REGIONS) else "DMY"
+    return "MDY" if zone.startswith(US_ZONES) else "DMY"
+
+
+@contextmanager
+def open_assistant(db: str | Path | None, zone: str | None, date_order: str | None) -> Iterator[Assistant]:
+    local = zone_named(zone or system_zone())
+    order = date_order_named(date_order or system_date_order(local.key))
+    with closing(Store(db or default_db())) as store:
+        yield Assistant(store, Models.load(), local, order)

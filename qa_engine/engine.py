@@ -1,0 +1,88 @@
+"""Answers a Query: attend to the anchor, walk, attend again, and run the modules that the selector picks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from memory_store.store import Store
+from qa_engine.attention import LEAST_FIT, Attender, Attention, Reached
+from qa_engine.modules import MODULES, Match, Operands, Result
+from qa_engine.query import Query
+from qa_engine.worlds import worlds
+
+# Chosen on the development set; docs/benchmarks.md has the curve.
+THRESHOLD = 0.4
+MOST_ANCHORS, LEAST_SHARE = 3, 0.1
+TWO_OPERANDS = ("gap", "earlier", "later", "both")
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The likeliest result other than "unknown" is `guess`; `result` is that, or unknown where it is too unsure."""
+
+    result: Result
+    guess: Result
+    confidence: float
+    operation: str
+    matches: Sequence[Match]
+    attention: Attention
+    anchor: Attention | None
+
+
+@dataclass(frozen=True)
+class Engine:
+    attender: Attender
+    threshold: float = THRESHOLD
+    walks_in_time: bool = True
+
+    def answer(self, store: Store, query: Query) -> Answer:
+        anchor = self.attender.attend(store, query.anchor) if query.anchor else None
+        chances: dict[Result, float] = defaultdict(float)
+        likeliest: dict[Result, Answer] = {}
+        for answer in self._possible_answers(store, query, anchor):
+            chances[answer.guess] += answer.confidence
+            if answer.guess not in likeliest or answer.confidence > likeliest[answer.guess].confidence:
+                likeliest[answer.guess] = answer
+        best = likeliest[max(chances, key=lambda result: (result.form != "unknown", chances[result]))]
+        if best.guess.form != "unknown" and chances[best.guess] >= self.threshold:
+            return replace(best, confidence=chances[best.guess])
+        usual = max(likeliest.values(), key=lambda answer: answer.confidence)
+        confidence = chances[best.guess] if best.guess.form != "unknown" else 0
+        return replace(usual, result=Result(), guess=best.guess, confidence=confidence)
+
+    def _routes(self, store: Store, query: Query, anchor: Attention | None) -> Iterator[tuple[float, Attention]]:
+        """Attention on the asked clause from each likely anchor, or from none where the walker stops."""
+        starts = [found for found in anchor.reached[:MOST_ANCHORS] if found.fit > LEAST_FIT] if anchor else []
+        starts = [found for found in starts if found.fit > LEAST_SHARE * starts[0].fit]
+        if not starts or not starts[0].onward or not self.walks_in_time:
+            # An anchor that is not found leaves "after what?" open, and the answer is the less sure for it.
+            yield 0.5 if anchor and not starts else 1, self.attender.attend(store, query.asked, also=query.put_in)
+            return
+        total = sum(found.fit for found in starts)
+        for found in starts:
+            if found.onward:
+                share = found.fit / total * min(1, total) ** 0.25
+                yield share, self.attender.attend(store, query.asked, found.onward, query.put_in)
+
+    def _possible_answers(self, store: Store, query: Query, anchor: Attention | None) -> Iterator[Answer]:
+        identity = cache(store.entities.identity)
+        for share, attention in self._routes(store, query, anchor):
+            asked = _repaired(attention.reached, query)
+            likeliest = max(attention.operations.values())
+            for operation, chance in attention.operations.items():
+                if chance < LEAST_SHARE * likeliest:
+                    continue
+                paired = anchor is not None and operation in TWO_OPERANDS
+                for odds, found in worlds([*asked, *(anchor.reached if anchor and paired else ())], operation):
+                    ordered = sorted(found.items(), key=lambda pair: pair[1].memory.moment)
+                    matches = [match for number, match in ordered if number < len(asked)]
+                    others = [match for number, match in ordered if number >= len(asked)] if paired else None
+                    result = MODULES[operation](Operands(matches, others, query.asked, identity))
+                    yield Answer(result, result, share * chance * odds, operation, matches, attention, anchor)
+
+
+def _repaired(reached: Sequence[Reached], query: Query) -> list[Reached]:
+    """The user's word on what counts outranks the network's."""
+    kept = (found for found in reached if found.memory.id not in query.left_out)
+    return [replace(found, fit=1.0) if found.memory.id in query.put_in else found for found in kept]

@@ -1,0 +1,87 @@
+"""Retraces the edges that an answer really used."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memory_store.graph import Memory, Part
+from memory_store.words import words_of
+from qa_engine.attention import Attention, Reached
+from qa_engine.engine import Answer
+from qa_engine.lexicon import Lexicon
+from qa_engine.modules import Match, spell_days
+from qa_engine.nodes import Node
+
+LEAST_LIKENESS = 0.6
+MOST_PATHS = 12
+
+
+@dataclass(frozen=True)
+class Step:
+    """An edge, in the direction walked. It is `backward` where the graph holds it the other way round."""
+
+    source: Memory | str
+    relation: str
+    target: Memory | str
+    weight: float
+    backward: bool = False
+    world: bool = False
+
+
+Path = list[Step]
+
+
+def way_in(lexicon: Lexicon, attention: Attention, found: Reached) -> Path:
+    """From the question's words to a memory, by the edge that matched best. A longer way shows more, and wins a tie."""
+    edges = [phrase for phrase in found.slot.phrases if phrase.part and phrase.words and phrase.field != "absent"]
+    asked = [words for part in attention.probe.parts if part.role != "when" and (words := words_of(part.text))]
+    scored = [
+        (float(lexicon.compare(words, phrase.words)[..., 1].max(1).mean()), phrase)
+        for phrase in edges
+        for words in asked
+    ]
+
+    def merit(pair: tuple[float, Part | None, int]) -> tuple[float, bool, bool]:
+        likeness, part, hops = pair
+        return round(likeness, 1), hops > 0, part is not None and part.role != "do"
+
+    best = max(scored, key=lambda pair: merit((pair[0], pair[1].part, len(pair[1].walk))), default=None)
+    if not best or best[0] < LEAST_LIKENESS or not (part := best[1].part):
+        words = " ".join(term.word for term in attention.probe.terms if term.part and term.source != "other")
+        return [Step(words or "the question", "matches", found.memory, found.fit)]
+    likeness, phrase = best
+    known = [
+        Step(link.object, link.relation, link.subject, likeness, True, link.world) for link in reversed(phrase.walk)
+    ]
+    relation = "during" if phrase.field == "trip" else part.role
+    return [*known, Step(part.text, relation, found.memory, found.fit, backward=True)]
+
+
+def way_out(found: Reached, node: Node) -> Path:
+    weight = max(
+        found.answering[found.nodes.index(node)], found.measuring[found.nodes.index(node)] * bool(node.quantity)
+    )
+    path = [Step(found.memory, "told with", node.memory, weight)] if node.memory.id != found.memory.id else []
+    dates = spell_days(node.memory.days)
+    end = node.part.text if node.part else node.text or " to ".join(dict.fromkeys([*dates[:1], *dates[-1:]]))
+    path.append(Step(node.memory, node.relation, end, weight))
+    return path + [Step(link.subject, link.relation, link.object, weight, world=link.world) for link in node.walk]
+
+
+def paths_through(lexicon: Lexicon, answer: Answer, match: Match) -> Iterator[Path]:
+    sides = [side for side in (answer.attention, answer.anchor) if side]
+    attention, found = next((side, found) for side in sides for found in side.reached if found.memory is match.memory)
+    path = way_in(lexicon, attention, found)
+    if (hop := attention.hop) and answer.anchor and hop.origin.id != found.memory.id:
+        origin = next(start for start in answer.anchor.reached if start.memory is hop.origin)
+        path = [
+            *way_in(lexicon, answer.anchor, origin),
+            Step(hop.origin, hop.relation, found.memory, hop.weight * found.fit),
+        ]
+    ends = match.nodes[:1] if answer.operation in ("earlier", "later") else match.nodes
+    ends = ends or tuple(node for node in found.nodes if any(node.quantity is amount for amount in match.measures))
+    yield path + (way_out(found, ends[0]) if ends else [])
+    yield from (way_out(found, node) for node in ends[1:])
+
+
+def explain(lexicon: Lexicon, answer: Answer) -> list[Path]:
+    return [path for match in answer.result.used[:MOST_PATHS] for path in paths_through(lexicon, answer, match)]

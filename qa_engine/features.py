@@ -1,0 +1,142 @@
+"""The network's view of a probe and its slots: word meanings, match features and relation types, never ids."""
+
+from collections.abc import Sequence
+from math import log1p
+
+import numpy as np
+
+from memory_store.graph import Days, Floats, Memory
+from memory_store.roles import ROLES, STATUSES
+from memory_store.words import name_key
+from qa_engine.lexicon import Lexicon
+from qa_engine.query import Hop, Probe, Term
+from qa_engine.slots import FIELDS, OWN_FIELDS, Slot
+
+SOURCES = ("own", "other", "aside", "earlier")
+HOPS = ("next", "previous", "during")
+FIELD_NUMBERS = {field: number for number, field in enumerate(FIELDS)}
+NO_ROLES = np.zeros(len(ROLES), np.float32)
+
+
+def one_hot(value: object, choices: Sequence[str]) -> list[bool]:
+    return [value == choice for choice in choices]
+
+
+def term_features(lexicon: Lexicon, probe: Probe) -> Floats:
+    def flags(position: int, term: Term) -> list[float]:
+        named = term.part is not None and term.part.text[0].isupper()
+        return [*one_hot(term.source, SOURCES), named, term.word[0].isdigit(), position == 0, position / 20]
+
+    roles = [term.part.roles if term.part else NO_ROLES for term in probe.terms]
+    described = [flags(position, term) for position, term in enumerate(probe.terms)]
+    return np.hstack(
+        [3 * lexicon.vectors(probe.words), roles, described, lexicon.rarity(probe.words)[:, None]], dtype=np.float32
+    )
+
+
+def part_means(probe: Probe) -> Floats:
+    """Averages over the words of a part, so that "Sue Hartley" is told from "Sue Oldroyd"."""
+    same = np.array([[a is b or (a.part is not None and a.part is b.part) for b in probe.terms] for a in probe.terms])
+    means: Floats = (same / same.sum(1, keepdims=True)).astype(np.float32)
+    return means
+
+
+def word_matches(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> tuple[Floats, Floats]:
+    """How well each field of each slot matches each term, and how much of the slot's own parts the terms cover."""
+    vocabulary: dict[str, int] = {}
+    cells, columns = [], []
+    for number, slot in enumerate(slots):
+        for phrase in slot.phrases:
+            cells += [number * len(FIELDS) + FIELD_NUMBERS[phrase.field]] * len(phrase.words)
+            columns += [vocabulary.setdefault(word, len(vocabulary)) for word in phrase.words]
+    matches = np.zeros((len(slots) * len(FIELDS), len(probe.terms), 2), np.float32)
+    covered = np.zeros((len(slots) * len(FIELDS), 2), np.float32)
+    if cells:
+        order = np.argsort(cells, kind="stable")
+        filled, starts, sizes = np.unique(np.array(cells)[order], return_index=True, return_counts=True)
+        likeness = lexicon.compare(list(vocabulary), probe.words)
+        words = np.array(columns)[order]
+        matches[filled] = np.maximum.reduceat(likeness[words], starts)
+        asked = np.array([term.source != "other" for term in probe.terms])[:, None]
+        covered[filled] = np.add.reduceat((likeness * asked).max(1)[words], starts) / sizes[:, None]
+    by_term = matches.reshape(len(slots), len(FIELDS), -1, 2).transpose(0, 2, 1, 3)
+    coverage = covered.reshape(len(slots), -1)[:, : 2 * OWN_FIELDS]
+    return by_term.reshape(len(slots), len(probe.terms), -1), coverage
+
+
+def days_apart(these: Days, those: Days) -> float:
+    return log1p(max((these.first - those.last).days, (those.first - these.last).days, 0)) / 4
+
+
+def time_features(probe: Probe, slot: Slot) -> list[float]:
+    days, asked = slot.memory.days, probe.days
+    age = (probe.today - days.last).days
+    own = [days.vague, days.known, days.first < days.last, age < 0, log1p(abs(age)) / 4]
+    own += [slot.memory.slot is not None, slot.ended is not None]
+    if not asked:
+        return [*own, 0, 0, 0, 0, 0, 0]
+    held = days.first <= asked.last and (slot.ended is None or slot.ended > asked.first)
+    return [*own, 1, asked.holds(days), asked.overlaps(days), days_apart(asked, days), days.first > asked.last, held]
+
+
+def focus_features(probe: Probe, memory: Memory) -> list[float]:
+    entries_ago = probe.latest_entry - memory.passage.entry_id
+    recency = [entries_ago == 0, 1 / (1 + entries_ago), min(log1p(entries_ago) / 4, 1.2)]
+    return [memory.id in probe.focus.matched, memory.id in probe.focus.chosen, *recency]
+
+
+def hop_features(hop: Hop | None, memory: Memory, rank: int) -> list[float]:
+    if not hop:
+        return [0] * 15
+    origin = hop.origin
+    names = {name_key(part.text) for part in origin.parts if part.role != "when"}
+    return [
+        *one_hot(hop.relation, HOPS),
+        memory.id == origin.id,
+        memory.passage.entry_id == origin.passage.entry_id,
+        memory.days.first == origin.days.first,
+        hop.relation != "during"
+        and memory.id != origin.id
+        and (memory.moment > origin.moment) == (hop.relation == "next"),
+        origin.days.holds(memory.days),
+        origin.days.first < origin.days.last,
+        days_apart(origin.days, memory.days),
+        float(memory.topics @ origin.topics),
+        float(memory.vector @ origin.vector),
+        any(name_key(part.text) in names for part in memory.parts),
+        rank == 0,
+        1 / (1 + rank),
+    ]
+
+
+def meaning_features(probe: Probe, memory: Memory) -> list[float]:
+    answering = max((float(part.key @ probe.keys[0]) for part in memory.parts), default=0)
+    topics = float(memory.topics @ probe.topics), float(np.sqrt(memory.topics * probe.topics).sum())
+    return [*one_hot(memory.status, STATUSES), *topics, 3 * float(memory.vector @ probe.vector) - 1, answering]
+
+
+def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop: Hop | None) -> dict[str, Floats]:
+    """One example for MemoryGraphNetwork.attend, without its batch axis."""
+    matches, coverage = word_matches(lexicon, probe, slots)
+    memories = [slot.memory for slot in slots]
+    scalars = [
+        [
+            *meaning_features(probe, slot.memory),
+            *time_features(probe, slot),
+            *focus_features(probe, slot.memory),
+            *hop_features(hop, slot.memory, rank),
+        ]
+        for rank, slot in enumerate(slots)
+    ]
+    relations = [np.minimum(sum((part.roles for part in memory.parts), NO_ROLES), 3) for memory in memories]
+    return {
+        "terms": term_features(lexicon, probe),
+        "part_means": part_means(probe),
+        "cues": np.concatenate([probe.cues, one_hot(hop and hop.relation, HOPS)], dtype=np.float32),
+        "asked_topics": probe.topics,
+        "matches": matches,
+        "slots": np.hstack([scalars, coverage, [memory.statuses for memory in memories]], dtype=np.float32),
+        "relations": np.array(relations),
+        "topics": np.array([memory.topics for memory in memories]),
+        "vectors": np.array([memory.vector for memory in memories]),
+    }

@@ -1,0 +1,53 @@
+"""Word meanings: a fixed vector and a rarity for each common English word."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
+
+from memory_store.words import WORD, fold, stem
+
+WORD_SIZE = 128
+EVERYDAY_WORDS = 5000
+Floats = NDArray[np.float32]
+
+
+class Lexicon:
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as table:
+            words = table["words"].tobytes().decode().split("\n")
+            # The last row, of zeros, stands for every unknown word.
+            self._vectors = np.concatenate([table["vectors"], np.zeros((1, WORD_SIZE), np.int8)])
+        self._ranks = {word: rank for rank, word in enumerate(words)}
+
+    def ranks(self, words: Sequence[str]) -> list[int]:
+        """Each word's place in order of frequency; unknown words come last."""
+        return [self._ranks.get(word, len(self._ranks)) for word in words]
+
+    def vectors(self, words: Sequence[str]) -> Floats:
+        vectors = self._vectors[self.ranks(words)].astype(np.float32)
+        unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+        return unit
+
+    def rarity(self, words: Sequence[str]) -> Floats:
+        """From 0 for "the" to 1 for an unknown word."""
+        rarity: Floats = (np.log1p(self.ranks(words)) / np.log1p(len(self._ranks))).astype(np.float32)
+        return rarity
+
+    def compare(self, these: Sequence[str], those: Sequence[str]) -> Floats:
+        """[these, those, 2]: how alike each pair is in spelling, and in meaning."""
+        stems = [stem(word) for word in these], [stem(word) for word in those]
+        same = process.cdist(*stems, scorer=fuzz.ratio, score_cutoff=100) / 100
+        # A near spelling counts for less, and only where one word is rare enough to be a slip.
+        near = process.cdist(these, those, scorer=fuzz.ratio, score_cutoff=72) / 100
+        rarer = np.maximum.outer(self.rarity(these), self.rarity(those))
+        spelling = np.maximum(same, 0.8 * near**2 * rarer**2)
+        meaning = np.maximum(self.vectors(these) @ self.vectors(those).T, same)
+        return np.stack([spelling, meaning], -1).astype(np.float32)
+
+    def is_foreign(self, text: str) -> bool:
+        """Whether most of the words, names aside, are not everyday English: filler, code or another language."""
+        words = [fold(word) for word in WORD.findall(text) if word.islower() and len(word) > 1]
+        return len(words) > 3 and 3 * sum(rank < EVERYDAY_WORDS for rank in self.ranks(words)) < len(words)

@@ -1,0 +1,38 @@
+"""Runs exported networks with onnxruntime."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from memory_store.graph import Floats
+
+
+class Graph:
+    """One ONNX file as a function. It uses one thread: a message is too small to gain from more."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @cached_property
+    def _session(self) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        return onnxruntime.InferenceSession(self._path, options, providers=["CPUExecutionProvider"])
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
+        return list(self._session.run(None, inputs))
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    chances: Floats = powers / powers.sum(-1, keepdims=True)
+    return chances
+
+
+def sigmoid(logits: Floats) -> Floats:
+    chances: Floats = (1 + np.tanh(logits / 2)) / 2
+    return chances

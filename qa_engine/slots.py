@@ -1,0 +1,150 @@
+"""Fills the memory slots: candidates from the store, each with the words of its neighbours in the graph."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from memory_store.entities import Entities
+from memory_store.graph import Days, Memory, Part
+from memory_store.knowledge import Walk
+from memory_store.store import ALWAYS, Store
+from memory_store.words import words_of
+from qa_engine.lexicon import Lexicon
+from qa_engine.query import Hop, Probe
+
+FIRST_SLOTS = 18
+NEAR_DAYS, NEAR_EPISODES, MOST_NEIGHBOURS, MOST_WORDS = 45, 6, 4, 60
+SEARCHED_RARITY = 0.45
+# A memory's words are compared with the question's field by field. The first OWN_FIELDS are its own parts.
+FIELDS = (
+    "do", "with", "who", "place", "thing", "detail", "attr", "value", "absent", "when",
+    "text", "topic", "alias", "world", "sibling", "aside", "sitting", "trip",
+)  # fmt: skip
+OWN_FIELDS = 8
+FIELD_OF_ROLE = {"rel": "attr", "kind": "thing", "amount": "detail", "old": "absent", "except": "absent"}
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    """Words that describe a memory, with the edge (`part`) and the further edges (`walk`) that lead to them."""
+
+    field: str
+    words: Sequence[str]
+    part: Part | None = None
+    walk: Walk = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    memory: Memory
+    phrases: tuple[Phrase, ...]
+    siblings: tuple[Memory, ...]
+    ended: date | None  # when a later fact took its place
+
+
+def widened(days: Days, by: int) -> Days:
+    first, last = days.first.toordinal() - by, days.last.toordinal() + by
+    return Days(date.fromordinal(max(first, 1)), date.fromordinal(min(last, date.max.toordinal())))
+
+
+def window_of(probe: Probe, hop: Hop | None) -> Days:
+    """The days on which a matching episode can lie."""
+    window = widened(probe.days, probe.slack) if probe.days and probe.slack is not None else ALWAYS
+    if not hop:
+        return window
+    origin = hop.origin.days
+    side = {"next": Days(origin.first, date.max), "previous": Days(date.min, origin.last)}
+    reach = side.get(hop.relation, widened(origin, 1))
+    return Days(max(window.first, reach.first), min(window.last, reach.last))
+
+
+def candidate_ids(store: Store, lexicon: Lexicon, probe: Probe, hop: Hop | None, limit: int) -> list[int]:
+    loose = [term.word for term in probe.terms if not term.part and term.source != "other"]
+    phrases = [part.text for part in probe.parts if part.role != "when"]
+    phrases += [word for word, rarity in zip(loose, lexicon.rarity(loose), strict=True) if rarity > SEARCHED_RARITY]
+    window = window_of(probe, hop)
+    ids = [*store.candidates(phrases, probe.vector, window, limit), *probe.focus.matched, *probe.focus.chosen]
+    if hop:
+        near = widened(hop.origin.days, NEAR_DAYS)
+        near = Days(max(near.first, window.first), min(near.last, window.last))
+        ids += store.candidates(phrases, probe.vector, near, limit // 2)
+        ids += store.memories.beside_in_time(hop.origin.days, NEAR_EPISODES)
+    if probe.refers_back:
+        ids += store.index.newest(NEAR_EPISODES)
+    return ids
+
+
+def nearest_first(memories: Iterable[Memory], hop: Hop | None) -> list[Memory]:
+    """Newest first, or outwards from a hop's origin, with those on its wrong side last."""
+    backwards = not hop or hop.relation == "previous"
+    ordered = sorted(memories, key=lambda memory: memory.moment, reverse=backwards)
+    if not hop or hop.relation == "during":
+        return ordered
+    origin = hop.origin.moment
+    return sorted(ordered, key=lambda memory: memory.moment >= origin if backwards else memory.moment <= origin)
+
+
+def own_phrases(memory: Memory, entities: Entities) -> Iterator[Phrase]:
+    named: set[str] = set()
+    for part in memory.parts:
+        words = words_of(part.text)
+        named.update(words)
+        yield Phrase(FIELD_OF_ROLE.get(part.role, part.role), words, part)
+        if part.role not in ("old", "except", "when", "amount"):
+            for walk in entities.around(part.text, part.role):
+                is_category = walk[-1].world or part.role not in ("with", "who", "value")
+                yield Phrase("world" if is_category else "alias", words_of(walk[-1].object), part, walk)
+    yield Phrase("text", [word for word in words_of(memory.text) if word not in named][:MOST_WORDS])
+    if memory.status != "note":
+        yield Phrase("topic", memory.topic.split("-"))
+
+
+def context_phrases(
+    memory: Memory, neighbours: Sequence[Memory], trips: Sequence[Memory], entities: Entities
+) -> Iterator[Phrase]:
+    for other in neighbours:
+        same_entry = other.passage.entry_id == memory.passage.entry_id
+        field = "sitting" if not same_entry else "aside" if other.status == "note" else "sibling"
+        yield Phrase(field, words_of(other.text)[:MOST_WORDS])
+    for trip in trips:
+        if trip.id != memory.id and trip.days.holds(memory.days):
+            yield Phrase("trip", ["trip"])
+            for part in (part for part in trip.parts if part.role == "place"):
+                yield Phrase("trip", words_of(part.text), part)
+                for walk in entities.around(part.text, "place"):
+                    yield Phrase("trip", words_of(walk[-1].object), part, walk)
+
+
+def slots_for(store: Store, memories: Sequence[Memory]) -> list[Slot]:
+    if not memories:
+        return []
+    entities = store.entities
+    by_entry, by_follows = defaultdict(list), defaultdict(list)
+    for memory in (*memories, *store.memories.told_with(memories)):
+        by_entry[memory.passage.entry_id].append(memory)
+        by_follows[memory.follows].append(memory)
+    trips = store.memories.get(store.index.trips_around([memory.days for memory in memories]))
+    successors = store.memories.in_slots({memory.slot for memory in memories if memory.slot})
+
+    def slot_of(memory: Memory) -> Slot:
+        entry = memory.passage.entry_id
+        others = (other for other in by_entry[entry] if other.id != memory.id)
+        siblings = sorted(others, key=lambda other: abs(other.passage.start - memory.passage.start))[:MOST_NEIGHBOURS]
+        sitting = [*by_entry[memory.follows or 0][-2:], *by_follows[entry][:2]]
+        later = (other for other in successors if other.slot == memory.slot and other.moment > memory.moment)
+        ended = next((other.days.first for other in later if other.passage.entry_id != entry), None)
+        phrases = (*own_phrases(memory, entities), *context_phrases(memory, siblings + sitting, trips, entities))
+        return Slot(memory, phrases, tuple(siblings), ended)
+
+    return [slot_of(memory) for memory in memories]
+
+
+def gather(
+    store: Store, lexicon: Lexicon, probe: Probe, hop: Hop | None, limit: int, also: Iterable[int] = ()
+) -> list[Slot]:
+    """Time is an exact filter on episodes. Facts pass it, since they hold beyond the day that they were told."""
+    window, wanted = window_of(probe, hop), set(also)
+    found = store.memories.get({*candidate_ids(store, lexicon, probe, hop, limit), *wanted})
+    timely = (m for m in found if m.status == "fact" or m.slot or m.days.overlaps(window) or m.id in wanted)
+    return slots_for(store, nearest_first(timely, hop))

@@ -1,0 +1,11 @@
+"""The learning-rate schedule that every model here is trained with."""
+
+from torch.optim import Optimizer
+
+WARM_UP = 0.06
+
+
+def set_rate(optimizer: Optimizer, progress: float) -> None:
+    """Rise to each group's `peak` rate, then fall in a line to zero as `progress` goes to 1."""
+    for group in optimizer.param_groups:
+        group["lr"] = group["peak"] * min(progress / WARM_UP + 0.01, (1 - progress) / (1 - WARM_UP))
