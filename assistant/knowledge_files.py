@@ -100,7 +100,7 @@ def triple_links(lines: Iterable[str]) -> Iterator[Link]:
 def read_links(name: str, file: IO[bytes]) -> Iterator[Link]:
     """The file's name says its format."""
     name = name.lower()
-    lines = io.TextIOWrapper(gzip.open(file) if name.endswith(".gz") else file, "utf-8-sig", newline="")
+    lines = io.TextIOWrapper(gzip.GzipFile(fileobj=file) if name.endswith(".gz") else file, "utf-8-sig", newline="")
     try:
         links = triple_links(lines) if name.removesuffix(".gz").endswith(".nt") else table_links(lines)
         for number, link in enumerate(links):

@@ -60,7 +60,8 @@ def row(
     name: str, group: Sequence[Scored], verdict: Callable[[Scored], str | None] = lambda one: one.played.verdict
 ) -> str:
     counts = Counter(map(verdict, group))
-    return f"{name:16} {len(group):5}  right {100 * counts['right'] / len(group):5.1f}%  wrong {100 * counts['wrong'] / len(group):5.1f}%"
+    right, wrong = (100 * counts[outcome] / len(group) for outcome in ("right", "wrong"))
+    return f"{name:16} {len(group):5}  right {right:5.1f}%  wrong {wrong:5.1f}%"
 
 
 def report(scores: Sequence[Scored], misses: bool, curve: bool) -> Iterator[str]:

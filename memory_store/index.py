@@ -3,7 +3,7 @@
 from datetime import date
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Integer, bindparam, select
 
 from memory_store import rows
 from memory_store.entities import NAMING_ROLES, Entities
@@ -11,7 +11,7 @@ from memory_store.graph import VECTOR_SIZE, Days, Floats, Link
 from memory_store.knowledge import Knowledge
 from memory_store.schema import links, memories, owners, parts
 
-OWNER, SEEN = bindparam("owner"), bindparam("seen")
+OWNER, SEEN = bindparam("owner", type_=Integer), bindparam("seen", type_=Integer)
 GENERATION = select(owners.c.generation).where(owners.c.id == OWNER)
 NEW_MEMORIES = (
     select(*memories.c["id", "first_day", "last_day", "status", "topic", "vague", "slot", "vector"])

@@ -41,7 +41,7 @@ def part_columns(part: Part) -> dict[str, Any]:
     return {**vars(part), "quantity": quantity, "roles": pack(part.roles), "key": pack(part.key)}
 
 
-def part_from(row: Row[Any]) -> Part:
+def part_from(row: Sequence[Any]) -> Part:
     _, _, role, text, lead, quantity, roles, key = row
     return Part(role, text, unpack(roles), unpack(key), lead, quantity and Quantity(quantity[0], Unit(*quantity[1:])))
 

@@ -62,7 +62,7 @@ def open_read_only(path: Path) -> Engine:
 def revision_of(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return str(connection.scalar(text("SELECT version_num FROM alembic_version")))
 
 
 def create_search_index(connection: Connection) -> None:

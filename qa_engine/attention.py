@@ -1,7 +1,7 @@
 """Drives the exported network over a store: looks up slots, attends to them and walks on from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -80,5 +80,6 @@ class Attender:
             for n, (slot, found), steps, ends in zip(numbers, nodes, sigmoid(edges), by_slot, strict=True):
                 weight, relation = max((float(steps[0, RELATIONS.index(name)]), name) for name in HOPS)
                 onward = Hop(relation, slot.memory, weight) if weight > 0.5 else None
-                reached[n] = Reached(slot, reached[n].fit, reached[n].bearing, found, *ends.T.tolist(), onward)
+                answering, measuring = ends.T.tolist()
+                reached[n] = replace(reached[n], nodes=found, answering=answering, measuring=measuring, onward=onward)
         return sorted(reached, key=lambda found: -found.fit)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory_store.graph import Memory, Part
+from memory_store.graph import Memory
 from memory_store.words import words_of
 from qa_engine.attention import Attention, Reached
 from qa_engine.engine import Answer
 from qa_engine.lexicon import Lexicon
 from qa_engine.modules import Match, spell_days
 from qa_engine.nodes import Node
+from qa_engine.slots import Phrase
 
 LEAST_LIKENESS = 0.6
 MOST_PATHS = 12
@@ -40,14 +41,14 @@ def way_in(lexicon: Lexicon, attention: Attention, found: Reached) -> Path:
         for words in asked
     ]
 
-    def merit(pair: tuple[float, Part | None, int]) -> tuple[float, bool, bool]:
-        likeness, part, hops = pair
-        return round(likeness, 1), hops > 0, part is not None and part.role != "do"
+    def merit(pair: tuple[float, Phrase]) -> tuple[float, bool, bool]:
+        likeness, phrase = pair
+        return round(likeness, 1), bool(phrase.walk), phrase.field != "do"
 
-    best = max(scored, key=lambda pair: merit((pair[0], pair[1].part, len(pair[1].walk))), default=None)
+    best = max(scored, key=merit, default=None)
     if not best or best[0] < LEAST_LIKENESS or not (part := best[1].part):
-        words = " ".join(term.word for term in attention.probe.terms if term.part and term.source != "other")
-        return [Step(words or "the question", "matches", found.memory, found.fit)]
+        said = " ".join(part.text for part in attention.probe.parts)
+        return [Step(said or "the question", "matches", found.memory, found.fit)]
     likeness, phrase = best
     known = [
         Step(link.object, link.relation, link.subject, likeness, True, link.world) for link in reversed(phrase.walk)

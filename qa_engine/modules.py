@@ -143,6 +143,12 @@ def most(given: Operands) -> Result:
 def _by_unit(given: Operands) -> dict[Unit, list[tuple[Match, float]]]:
     """Amounts grouped under the unit that they convert to, the commonest first; currencies stay apart."""
     measured = [(match, quantity) for match in given.matches for quantity in match.measures]
+    if asked := given.probe.unit:
+        measured = [
+            (match, amount)
+            for match, amount in measured
+            if amount.unit.dimension in (asked.dimension, "number", "count")
+        ] or measured
     tally = Counter(quantity.unit for _, quantity in measured)
     units = sorted(tally, key=lambda unit: (unit.dimension == "number", -tally[unit]))
     groups: dict[Unit, list[tuple[Match, float]]] = {}

@@ -1,15 +1,25 @@
 """Free extra data: the same marked-up messages with other names, other times and careless typing."""
 
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from training.corpus import Diary, MarkedPart, Message
 
 Change = tuple[int, int, str]
 POOLS = {"with": "person", "who": "person", "place": "place", "thing": "thing", "when": "when"}
+# Titles are the hardest spans to find, so the knowledge tables lend theirs.
+WELL_KNOWN = {
+    "thing film": "films.csv",
+    "thing tv": "series.csv",
+    "thing read": "books.csv",
+    "thing concert": "musicians.csv",
+    "thing theatre": "stage.csv",
+}
 
 
 def rewrite(message: Message, changes: Iterable[Change]) -> Message:
@@ -44,7 +54,13 @@ def swappable(message: Message) -> list[tuple[MarkedPart, str, str]]:
     for clause in message.clauses:
         for part in clause.parts:
             words, pool = message.text[part.start : part.end], POOLS.get(part.role)
-            if pool and not part.referent and (pool == "when" or (words[0].isupper() and part.start > 0)):
+            if (
+                pool
+                and not part.referent
+                and (
+                    pool == "when" or (words[0].isupper() and part.start > 0) or f"{pool} {clause.topic}" in WELL_KNOWN
+                )
+            ):
                 # A title stays with its activity, a time with its tense, and a person's name keeps its length.
                 group = {"person": len(words.split()), "when": clause.type}.get(pool, clause.topic)
                 found.append((part, words, f"{pool} {group}"))
@@ -52,9 +68,12 @@ def swappable(message: Message) -> list[tuple[MarkedPart, str, str]]:
 
 
 class Augmenter:
-    def __init__(self, diaries: Sequence[Diary], random: Random) -> None:
+    def __init__(self, diaries: Sequence[Diary], tables: Path, random: Random) -> None:
         self._random = random
-        pools = defaultdict(set)
+        pools: dict[str, set[str]] = defaultdict(set)
+        for pool, table in WELL_KNOWN.items():
+            with (tables / table).open(encoding="utf-8") as file:
+                pools[pool].update(row["name"] for row in csv.DictReader(file))
         for diary in diaries:
             for message in diary.messages:
                 for _, words, pool in swappable(message):
@@ -67,13 +86,16 @@ class Augmenter:
         swaps = {
             words: self._random.choice(self._pools[pool])
             for words, pool in spans
-            if self._random.random() < (0.4 if pool.startswith("person") else 0.15)
+            if self._random.random() < (0.4 if pool.startswith("person") or pool in WELL_KNOWN else 0.15)
         }
         return [self._careless(self._swapped(message, swaps)) for message in messages]
 
     def _swapped(self, message: Message, swaps: dict[str, str]) -> Message:
         parts = [(part, message.text[part.start : part.end]) for clause in message.clauses for part in clause.parts]
-        return rewrite(message, ((part.start, part.end, swaps[words]) for part, words in parts if words in swaps))
+        cased = str.lower if message.text.islower() else str
+        return rewrite(
+            message, ((part.start, part.end, cased(swaps[words])) for part, words in parts if words in swaps)
+        )
 
     def _careless(self, message: Message) -> Message:
         chance = self._random.random
@@ -82,6 +104,6 @@ class Augmenter:
         if chance() < 0.25 and (stop := re.search(r"(?<=\w)[.?]$", message.text)):
             changes.append((*stop.span(), ""))
         message = rewrite(message, changes)
-        if chance() < 0.12 and len(message.text.lower()) == len(message.text):
+        if chance() < 0.18 and len(message.text.lower()) == len(message.text):
             return replace(message, text=message.text.lower())
         return message

@@ -96,7 +96,8 @@ class Replay:
 
     def _told(self, message: Message) -> Iterator[Example]:
         turn, clauses = self._turn(message), self._models.reader.read(message.text)
-        kinds, targets = {mark.type for mark in message.clauses}, {}
+        kinds = {mark.type for mark in message.clauses}
+        targets: telling.Targets = {}
         for mark in (mark for mark in message.clauses if mark.refers_to):
             clause, meant = overlapping(clauses, mark), self._memories(message.sought_by(mark) or ())
             if clause.type in labels.REFERENCES:

@@ -1,4 +1,4 @@
-"""`memwalk train`: makes every shipped weight from data/. A stage whose output is in the runs folder is not repeated."""
+"""`memwalk train`: makes every shipped weight from data/. It resumes from what is in the runs folder."""
 
 import logging
 import pickle
@@ -25,13 +25,15 @@ FOLDS = ("a", "b")
 FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 5, 4, 10
 
 
-def train_fold(diaries: Sequence[Diary], name: str, runs: Path, seed: int) -> None:
-    export_tagger(train_tagger(diaries, FOLD_EPOCHS, seed, runs / f"{name}.pt"), runs / name)
+def train_fold(diaries: Sequence[Diary], name: str, data: Path, runs: Path, seed: int) -> None:
+    export_tagger(train_tagger(diaries, data / "knowledge", FOLD_EPOCHS, seed, runs / f"{name}.pt"), runs / name)
 
 
-def train_final(diaries: Sequence[Diary], runs: Path, seed: int) -> None:
+def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> None:
     """Starts from the mean of the folds' taggers, so that their training is not wasted."""
-    tagger = train_tagger(diaries, FINAL_EPOCHS, seed, runs / "final.pt", [runs / f"{name}.pt" for name in FOLDS])
+    tagger = train_tagger(
+        diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt", [runs / f"{name}.pt" for name in FOLDS]
+    )
     export_tagger(tagger, reader.WEIGHTS)
 
 
@@ -69,8 +71,8 @@ def train_everything(data: Path, runs: Path, seed: int) -> None:
         distil_word_vectors(runs / "words.npz")
     (attention.WEIGHTS / "words.npz").write_bytes((runs / "words.npz").read_bytes())
     for name, diaries in folds.items():
-        train_fold(diaries, name, runs, seed)
-    train_final([diary for diaries in folds.values() for diary in diaries], runs, seed)
+        train_fold(diaries, name, data, runs, seed)
+    train_final([diary for diaries in folds.values() for diary in diaries], data, runs, seed)
     examples = examples_for(folds, data, runs)
     log.info("network: %d examples", len(examples))
     export_network(train_network(examples, NETWORK_EPOCHS, seed), sizes_of(examples), attention.WEIGHTS)

@@ -44,7 +44,7 @@ def collate(examples: Sequence[Example]) -> Batch:
     walk = {}
     for name in walks[0] if walks else ():
         pieces = [torch.from_numpy(one[name]).float() for one in walks]
-        walk[name] = torch.block_diag(*pieces) if name == "owners" else torch.cat(pieces)  # type: ignore[no-untyped-call]
+        walk[name] = torch.block_diag(*pieces) if name == "owners" else torch.cat(pieces)
     rows, slots = torch.tensor(pairs, dtype=torch.long).reshape(-1, 2).unbind(1)
     return Batch(
         {name: padded([example.inputs[name] for example in examples]) for name in examples[0].inputs},

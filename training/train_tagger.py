@@ -37,7 +37,7 @@ def ranking_loss(vectors: Tensor, pairs: Sequence[tuple[int, int, bool]]) -> Ten
     margins = 12 * ((vectors[asking] * vectors[other]).sum(-1) - 0.5)
     _, groups = (2 * asking + true).unique(return_inverse=True)
     violations = torch.zeros(int(groups.max()) + 1).index_add(0, groups, (margins * (1 - 2 * true)).exp())
-    return violations.log1p().sum() / len(asking.unique())
+    return violations.log1p().sum() / len({span for span, *_ in pairs})
 
 
 def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
@@ -52,7 +52,7 @@ def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
 
 
 def train_tagger(
-    diaries: Sequence[Diary], epochs: int, seed: int, checkpoint: Path, start: Sequence[Path] = ()
+    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, start: Sequence[Path] = ()
 ) -> Tagger:
     """Train from the pretrained encoder, or from the mean of the `start` checkpoints; resume after each epoch."""
     torch.manual_seed(seed)
@@ -74,7 +74,7 @@ def train_tagger(
     tagger.train()
     for epoch in range(done, epochs):
         random = Random(f"{seed} {checkpoint.stem} {epoch}")
-        batches, total = epoch_of(diaries, Augmenter(diaries, random), tokenizer, random), 0.0
+        batches, total = epoch_of(diaries, Augmenter(diaries, tables, random), tokenizer, random), 0.0
         for number, batch in enumerate(batches):
             set_rate(optimizer, (epoch + number / len(batches)) / epochs)
             loss = loss_of(tagger, batch)

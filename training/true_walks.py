@@ -123,7 +123,7 @@ def true_walk(reached: Reached, solution: Solution | None, probe: Probe, hop: st
     edges = np.zeros((len(reached), 2, len(RELATIONS)), np.float32)
     scores = []
     for steps, (_, nodes), *columns in zip(edges, reached, answers, measures, strict=True):
-        scores.append(np.array([flags or [UNLABELLED] * len(nodes) for flags in columns], np.float32).T)
+        scores.append(np.array([flags or np.full(len(nodes), UNLABELLED) for flags in columns], np.float32).T)
         ends = [node for node, row in zip(nodes, scores[-1], strict=True) if row.max() > 0]
         for node in ends:
             steps[0, RELATIONS.index(node.relation)] = steps[1, RELATIONS.index("world" if node.walk else "stop")] = 1

@@ -30,14 +30,17 @@ def _ends_sentence(text: str, clause: Clause) -> bool:
     return text[clause.start : clause.end].rstrip()[-1:] in (".", "!")
 
 
+def _may_ask(clause: Clause) -> bool:
+    return clause.chance_of(*ASKING) > 0.1 and clause.type not in (*BARE_COMMANDS, "forget")
+
+
 def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
     if len(text) > LONGEST_COMMAND or text.strip().count("\n") >= MOST_COMMAND_LINES:
         return Intent("page", clauses)
     if fixed := FIXED_WORDS.get(text.strip(" /.!?\n").lower()):
         return Intent(fixed, clauses)
-    if len(clauses) == 1 and text.rstrip().endswith("?") and clauses[0].chance_of(*ASKING) > 0.1:
-        if clauses[0].type not in (*BARE_COMMANDS, *labels.QUESTIONS, "forget"):
-            clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
+    if len(clauses) == 1 and text.rstrip().endswith("?") and _may_ask(clauses[0]):
+        clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
     kinds = {clause.type for clause in clauses}
     if "forget" in kinds:
         return Intent("forget", clauses)

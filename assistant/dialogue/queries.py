@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from assistant.dialogue.state import Context
 from assistant.language import labels
@@ -41,7 +42,8 @@ def main_clause(clauses: Sequence[Clause]) -> Clause:
 
 
 def anchor_clause(clauses: Sequence[Clause], main: Clause) -> Clause | None:
-    return next((clause for clause in clauses if clause is not main and clause.type in labels.ANCHORS), None)
+    anchors = (clause for clause in clauses if clause is not main and clause.type in labels.ANCHORS)
+    return max(anchors, key=lambda clause: (len(clause.parts), len(clause.text)), default=None)
 
 
 def terms_of(clause: Clause, source: str) -> Iterator[Term]:
@@ -76,7 +78,7 @@ class QueryBuilder:
     def query(self, clauses: Sequence[Clause]) -> Query:
         main = main_clause(clauses)
         anchor = anchor_clause(clauses, main)
-        return Query(self.probe(main, clauses), anchor and self.probe(anchor, clauses))
+        return Query(self.probe(main, clauses), self.probe(anchor, clauses) if anchor else None)
 
     def chain_after(self, text: str, clauses: Sequence[Clause]) -> list[str]:
         """The questions that the next follow-up will lean on: the last full one, and its latest follow-ups."""
@@ -102,7 +104,7 @@ class QueryBuilder:
         days, slack = self._days(replace(own, parts=(*inherited, *own.parts)), refers_back)
         root, last = (chain[0], chain[-1]) if chain else (clause, None)
         program = [main.operations, main.targets]
-        cues = [
+        cues: list[ArrayLike] = [
             *(np.zeros_like(chances) if refers_back else chances for chances in program),
             clause.types,
             one_hot(last and self.context.operation, OPERATIONS),

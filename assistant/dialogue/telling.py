@@ -44,7 +44,8 @@ def _change(turn: Turn, clause: Clause, target: Memory | None) -> Change | None:
     if not target:
         return None
     if clause.type in REPAIR_KINDS:
-        return turn.state.last and signature(answering.last_query(turn, turn.state.last).asked, clause.type)
+        last = turn.state.last
+        return signature(answering.last_query(turn, last).asked, clause.type) if last else None
     if clause.type == "retract":
         return {}
     then = clock_of(turn.store.journal.entries([target.passage.entry_id])[0])

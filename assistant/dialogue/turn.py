@@ -9,8 +9,9 @@ from typing import Self
 from assistant.dialogue.queries import QueryBuilder
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import Context, State
-from assistant.language import reader
 from assistant.language.dates import Clock
+from assistant.language.reader import WEIGHTS as TAGGER
+from assistant.language.reader import Reader
 from assistant.recording.recorder import Recorder
 from memory_store.store import Store
 from qa_engine import attention
@@ -22,14 +23,14 @@ Outcome = tuple[Reply, State]
 
 @dataclass(frozen=True)
 class Models:
-    reader: reader.Reader
+    reader: Reader
     lexicon: Lexicon
     engine: Engine
 
     @classmethod
-    def load(cls, tagger: Path = reader.WEIGHTS, network: Path = attention.WEIGHTS) -> Self:
+    def load(cls, tagger: Path = TAGGER, network: Path = attention.WEIGHTS) -> Self:
         lexicon = Lexicon(attention.WEIGHTS / "words.npz")
-        return cls(reader.Reader(tagger), lexicon, Engine(attention.Attender(lexicon, network)))
+        return cls(Reader(tagger), lexicon, Engine(attention.Attender(lexicon, network)))
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import re
 
 from assistant.language.numbers import with_digits
-from memory_store.words import stem
 from memory_store.quantities import Quantity, Unit
+from memory_store.words import stem
 
 # Each row: the dimension, the size in that dimension's base unit, and the spellings, of which the first is shown.
 MEASURES = (
@@ -72,7 +72,9 @@ def _clock_time(digits: str, topic: str) -> Quantity:
 
 def read_amount(text: str, topic: str = "", clause: str = "") -> Quantity | None:
     """The clause and its topic tell a 5k run from a 5k rent, and pounds of flour from pounds sterling."""
-    plain = re.sub(r"^an? (?=[a-z]+$)|^(?=(?:hour|week|month|mile)$)", "1 ", with_digits(text))
+    plain = with_digits(text)
+    if (lone := re.fullmatch(r"(?:an? )?([a-z]+[^s])", plain)) and unit_named(lone[1]):
+        plain = f"1 {lone[1]}"
     tokens = TOKEN.findall(plain)
     numbers = [at for at, token in enumerate(tokens) if token[0].isdecimal()]
     if not numbers or SCORE.search(plain) or len(plain) > 80:

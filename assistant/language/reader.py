@@ -10,11 +10,12 @@ from tokenizers import Tokenizer
 
 from assistant.language import labels
 from assistant.language.amounts import read_amount
+from assistant.language.pronouns import is_pronoun
 from assistant.language.reading import Clause
 from assistant.language.tokens import Span, tokenize, windows
 from memory_store.graph import Floats, Part
 from memory_store.roles import ROLES
-from memory_store.words import words_of
+from memory_store.words import DETERMINERS, words_of
 from qa_engine.runtime import Graph, softmax
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -99,9 +100,13 @@ class Reader:
             rows = [n for n, (word, _) in enumerate(parts, len(clauses)) if first <= word < last]
             found = (make_part(text, offsets[n], roles[n], keys[n], topic, words) for n in rows)
             described = types[row], topics[row], operations[row], targets[row], vectors[row], keys[row]
-            return Clause(*offsets[row], words, kind, *described, tuple(part for part in found if words_of(part.text)))
+            return Clause(*offsets[row], words, kind, *described, tuple(part for part in found if is_name(part.text)))
 
         return absorb_scraps([clause_at(row) for row in range(len(clauses))], text)
+
+
+def is_name(text: str) -> bool:
+    return is_pronoun(text) or not set(words_of(text)) <= DETERMINERS
 
 
 def make_part(text: str, span: Span, roles: Floats, key: Floats, topic: str, clause: str) -> Part:

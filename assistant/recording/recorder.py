@@ -83,10 +83,8 @@ class Recorder:
 
     def _memory_of(self, entry: Entry, clause: Clause, told: Sequence[Memory], following: Sequence[Clause]) -> Memory:
         status, clock = status_of(clause), clock_of(entry)
-        if status != "note" and self.lexicon.is_foreign(clause.text):
-            status = "note"
-        if status == "note":
-            clause = replace(clause, parts=())
+        if self.lexicon.is_foreign(clause.text):
+            status, clause = "note", replace(clause, parts=())
         previous = next((memory for memory in reversed(told) if memory.status != "note"), None)
         days = days_of(clause, status, clock, previous, following)
         order, slot = order_of(clause, days, clock, told), slot_of(status, clause.topic, clause.parts)

@@ -19,8 +19,9 @@ LONG_AGO = re.compile(
     r"\bago\b|\bwhen (?:i|we) w|\bas a (?:kid|child|teen)|\bback (?:in|then|when)\b|\bother day\b", re.I
 )
 CAME_FIRST = re.compile(
-    r"\b(?:beforehand|b(?:efore|4) (?:that|this|which|it|then)|earlier|on the way (?:there|over|up|down|out|in)|prior to that"
-    r"|preceded|having)\b|\b(?:before|b4|first)\W*$|^\W*(?:after|following) (?!that|this|which|it\b|wards|work|we\b|i\b|,)",
+    r"\b(?:beforehand|b(?:efore|4) (?:that|this|which|it|then)|earlier|on the way (?:there|over|up|down|out|in)"
+    r"|prior to that|preceded|having)\b|\b(?:before|b4|first)\W*$"
+    r"|^\W*(?:after|following) (?!that|this|which|it\b|wards|work|we\b|i\b|,)",
     re.I,
 )
 CAME_NEXT = re.compile(r"\b(?:then|afterwards?|after (?:that|which)|later|followed|on the way (?:home|back))\b", re.I)

@@ -1,0 +1,101 @@
+import pytest
+
+from assistant import maintenance
+from assistant.conversation import LONGEST_MESSAGE
+
+FILLER = (
+    "Lorem ipsum dolor sit amet, consectetur adipiscing elit. Vestibulum eget Marcus tortor, quis Roma pulvinar nunc.\n"
+    "## Tasks\n- [ ] Task 3 of the week\nstatus:: open\nwake-up:: 06:30\n"
+)
+
+
+def test_the_reply_says_what_was_understood_and_for_which_day(chat):
+    reply = chat("ramen at Kizuki with Jon last night")
+    assert (reply.act, reply.saved) == ("saved", True)
+    assert reply.text == "Saved for Thu 13 Mar: ramen at Kizuki with Jon."
+
+
+def test_a_correction_moves_the_day_and_undo_moves_it_back(chat):
+    chat("I had dinner with Jon at Nopa yesterday")
+    assert chat("No, it was Tuesday").act == "corrected"
+    assert chat("when did I have dinner with Jon?").answer == {"dates": ["2025-03-11"]}
+    chat("undo")
+    assert chat("when did I have dinner with Jon?").answer == {"dates": ["2025-03-13"]}
+    chat("undo")
+    assert chat.entries() == []
+
+
+def test_an_addition_joins_the_episode_and_is_quoted(chat):
+    chat("I had dinner with Jon at Nopa yesterday")
+    chat("Ana came too")
+    reply = chat("who did I have dinner with at Nopa?")
+    assert reply.answer == {"values": ["Jon", "Ana"]}
+    assert [item.said for item in reply.evidence] == chat.entries()
+
+
+def test_a_feeling_is_kept_and_found_by_its_words(chat):
+    feeling = "everything feels so wobbly and grey lately"
+    assert chat(feeling).saved
+    assert [item.said for item in chat("/find wobbly").evidence] == [feeling]
+    assert feeling in [item.said for item in chat("what did I say about feeling wobbly?").evidence]
+
+
+def test_small_talk_and_questions_are_not_saved(chat):
+    replies = [chat("thanks, that's great"), chat("when did I last swim?")]
+    assert not any(reply.saved for reply in replies)
+    assert "saved nothing" in replies[0].text
+    assert chat.entries() == []
+
+
+@pytest.mark.parametrize("words", ["undo", "Forget the dinner with Jon", "No, it was Tuesday", "line one\n\nundo\nyes"])
+def test_a_note_is_kept_whole_and_never_obeyed(chat, words):
+    chat("I had dinner with Jon yesterday")
+    assert chat(f"/note {words}").act == "saved"
+    maintenance.rebuild(chat.store, chat.assistant.models, keep=True)
+    assert chat.entries() == ["I had dinner with Jon yesterday", words]
+    assert chat("when did I have dinner with Jon?").answer == {"dates": ["2025-03-13"]}
+
+
+def test_a_note_counts_from_its_own_day(chat):
+    chat("/note 2022-01-04: Yesterday I went swimming with Lisa.")
+    chat("/note Monday meeting: all fine")
+    assert chat.entries() == ["Yesterday I went swimming with Lisa.", "Monday meeting: all fine"]
+    assert chat("when did I go swimming?").answer == {"dates": ["2022-01-03"]}
+
+
+def test_filler_is_kept_and_yields_no_episode(chat):
+    chat(FILLER)
+    assert chat.entries() == [FILLER]
+    assert {memory.status for memory in chat.memories()} == {"note"}
+
+
+def test_an_impossible_day_is_named_and_the_words_are_kept(chat):
+    reply = chat("I went climbing with Mia on 31 February")
+    assert "no such day as “31 February”" in reply.text
+    assert chat("when did I go climbing?").answer == {"unknown": True}
+    assert chat.entries() == ["I went climbing with Mia on 31 February"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a" * (LONGEST_MESSAGE + 1), "limit"), (" \n", "empty"), ("\ud800", "UTF-8")],
+    ids=["long", "blank", "broken"],
+)
+def test_a_bad_message_is_refused_with_its_cause(chat, text, cause):
+    reply = chat(text)
+    assert (reply.act, cause in reply.text, chat.entries()) == ("error", True, [])
+
+
+def test_a_rebuild_replays_edits_and_changes_nothing(chat):
+    for text in (
+        "I ran 5 km with Maria yesterday",
+        "sorry, it was 6 km not 5",
+        "She works at Tesco",
+        "Kizuki is a ramen place",
+    ):
+        chat(text)
+    before = list(maintenance.export(chat.store))
+    rebuilt = maintenance.rebuild(chat.store, chat.assistant.models, keep=True)
+    assert (rebuilt.entries, rebuilt.gone, rebuilt.new) == (4, [], [])
+    assert list(maintenance.export(chat.store)) == before
+    assert chat("how far did I run with Maria?").answer == {"number": 6}

@@ -1,0 +1,66 @@
+import sqlite3
+import stat
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from memory_store import schema
+from memory_store.database import MIGRATIONS
+from memory_store.errors import MemwalkError
+from memory_store.graph import Entry
+from memory_store.store import Store
+
+ENTRY = Entry("words", datetime(2025, 3, 14, tzinfo=UTC), "UTC", "DMY")
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+def test_only_the_owner_can_read_the_files(store):
+    with store.transaction():
+        store.journal.add(ENTRY)
+    assert {stat.S_IMODE(path.stat().st_mode) for path in store.database.path.parent.iterdir()} == {0o600}
+
+
+def test_the_migrations_give_the_schema(store):
+    assert ScriptDirectory(str(MIGRATIONS)).get_current_head() == schema.REVISION
+    options = {"include_name": lambda name, *_: not (name or "").startswith("memory_words")}
+    assert compare_metadata(MigrationContext.configure(store.database.connection, opts=options), schema.metadata) == []
+
+
+def make_foreign(path):
+    run_sql(path, "CREATE TABLE recipes (name)")
+
+
+def make_newer(path):
+    Store(path).close()
+    run_sql(path, "UPDATE alembic_version SET version_num = '9999'")
+
+
+def make_text(path):
+    path.write_text("my shopping list\n" * 100)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"), [(make_foreign, "another program"), (make_newer, "newer"), (make_text, "not a database")]
+)
+def test_a_file_that_is_not_ours_is_refused_and_left_as_it_was(tmp_path, make, cause):
+    make(path := tmp_path / "other.db")
+    before = path.read_bytes()
+    with pytest.raises(MemwalkError, match=cause):
+        Store(path)
+    assert path.read_bytes() == before
+
+
+def test_a_failed_transaction_leaves_nothing(store):
+    with pytest.raises(KeyboardInterrupt), store.transaction():
+        store.journal.add(ENTRY)
+        raise KeyboardInterrupt
+    with store.transaction():
+        assert store.journal.entries() == []
