@@ -1,6 +1,7 @@
 """The people, places and things that the user has named, and the edges that they have given between them."""
 
 from collections import defaultdict
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
@@ -22,6 +23,7 @@ class Entities:
         self._spellings: dict[str, str] = {}
         self._people: set[str] = set()
         self._full_names: dict[str, set[str]] = defaultdict(set)
+        self._full_places: dict[str, set[str]] = defaultdict(set)
         self._links: dict[str, dict[Link, None]] = defaultdict(dict)
         self._inward: dict[str, dict[Link, None]] = defaultdict(dict)
         self._split: set[str] = set()
@@ -29,6 +31,8 @@ class Entities:
     def mention(self, role: str, name: str) -> None:
         key = name_key(name)
         self._spellings.setdefault(key, name)
+        if role == "place" and " " in key:
+            self._full_places[key.split()[0]].add(key)
         if role in PERSON_ROLES and key not in self._people:
             self._people.add(key)
             words = key.split()
@@ -81,6 +85,9 @@ class Entities:
     def identity(self, name: str) -> str:
         """One key for all the names of an entity."""
         keys = [name_key(name), *(name_key(walk[-1].object) for walk in self.aliases(name))]
+        # "Hutchins" is short for the one "Hutchins Auto", but York is not York Minster.
+        if len(places := self._full_places.get(keys[0], ())) == 1 and not self._knowledge.about(name, "place"):
+            keys += places if keys[0] not in self._people else ()
         return max(keys, key=lambda key: (len(key), key))
 
     def around(self, name: str, role: str) -> list[Walk]:
@@ -102,6 +109,8 @@ class Entities:
         key = name_key(words)
         near = process.extract(key, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING, limit=3)
         names = [self._spellings[found] for found, *_ in near]
-        for word in {key, *key.split()}:
+        if len(key) > 3:
+            names += islice((name for known, name in self._spellings.items() if known.startswith(key)), 3)
+        for word in sorted({key, *key.split()}):
             names += [link.subject for link in self._inward.get(word, ())]
         return [*names, *(walk[-1].object for name in (words, *names) for walk in self.aliases(name))]

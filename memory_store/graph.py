@@ -13,6 +13,7 @@ Floats = NDArray[np.float32]
 Precision = Literal["day", "month", "year"]
 VECTOR_SIZE = 128
 KEY_SIZE = 48
+OWNER = "'s"
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Part:
     text: str
     roles: Floats
     key: Floats
-    lead: str = ""  # the word before it: "from" or "to"
+    lead: str = ""  # the word before it: "from" or "to"; OWNER for the Ana of "Ana's dad"
     quantity: Quantity | None = None
 
 

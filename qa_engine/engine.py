@@ -78,7 +78,7 @@ class Engine:
                     ordered = sorted(found.items(), key=lambda pair: pair[1].memory.moment)
                     matches = [match for number, match in ordered if number < len(asked)]
                     others = [match for number, match in ordered if number >= len(asked)] if paired else None
-                    result = MODULES[operation](Operands(matches, others, query.asked, identity))
+                    result = MODULES[operation](Operands(matches, others, query.asked, identity, query.options))
                     yield Answer(result, result, share * chance * odds, operation, matches, attention, anchor)
 
 

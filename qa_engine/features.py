@@ -1,5 +1,6 @@
 """The network's view of a probe and its slots: word meanings, match features and relation types, never ids."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import log1p
 
@@ -7,13 +8,25 @@ import numpy as np
 
 from memory_store.graph import Days, Floats, Memory
 from memory_store.roles import ROLES, STATUSES
-from memory_store.words import name_key
+from memory_store.words import DETERMINERS, name_key, stem
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Hop, Probe, Term
 from qa_engine.slots import FIELDS, OWN_FIELDS, Slot
 
 SOURCES = ("own", "other", "aside", "earlier")
 HOPS = ("next", "previous", "during")
+KIN = ("entry", "sitting", "topic", "slot", "unit", "do", "person", "place", "thing")
+KIN_OF_FIELD = {
+    "do": "do",
+    "attr": "do",
+    "with": "person",
+    "who": "person",
+    "place": "place",
+    "thing": "thing",
+    "value": "thing",
+}
+GIST_FIELDS = ("do", "thing", "detail", "attr", "value", "text")
+MOST_TRAITS = 160
 FIELD_NUMBERS = {field: number for number, field in enumerate(FIELDS)}
 NO_ROLES = np.zeros(len(ROLES), np.float32)
 
@@ -115,6 +128,27 @@ def meaning_features(probe: Probe, memory: Memory) -> list[float]:
     return [*one_hot(memory.status, STATUSES), *topics, 3 * float(memory.vector @ probe.vector) - 1, answering]
 
 
+def kinship(slots: Sequence[Slot]) -> dict[str, Floats]:
+    """What slots share. A vague "3k at Cott with Bec" is a swim because the other memories at Cott are."""
+    sharing: dict[tuple[str, object], list[int]] = defaultdict(list)
+    for number, slot in enumerate(slots):
+        memory, entry = slot.memory, slot.memory.passage.entry_id
+        traits: list[tuple[str, object]] = [("entry", entry), ("sitting", entry), ("sitting", memory.follows or entry)]
+        traits += [("topic", memory.topic)] + [("slot", memory.slot)] * bool(memory.slot)
+        traits += [("unit", part.quantity.unit.name) for part in memory.parts if part.quantity]
+        for phrase in slot.phrases:
+            if kind := KIN_OF_FIELD.get(phrase.field):
+                traits += [(kind, stem(word)[:5]) for word in phrase.words if len(word) > 2 and word not in DETERMINERS]
+        for trait in dict.fromkeys(traits):
+            sharing[trait].append(number)
+    shared = sorted((trait for trait in sharing if len(sharing[trait]) > 1), key=lambda trait: -len(sharing[trait]))
+    shared = shared[:MOST_TRAITS]
+    has, kinds = np.zeros((len(slots), len(shared) + 1), np.float32), np.zeros((len(shared) + 1, len(KIN)), np.float32)
+    for column, trait in enumerate(shared):
+        has[sharing[trait], column] = kinds[column, KIN.index(trait[0])] = 1
+    return {"traits": has, "trait_kinds": kinds}
+
+
 def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop: Hop | None) -> dict[str, Floats]:
     """One example for MemoryGraphNetwork.attend, without its batch axis."""
     matches, coverage = word_matches(lexicon, probe, slots)
@@ -128,6 +162,9 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
         ]
         for rank, slot in enumerate(slots)
     ]
+    said = ([word for phrase in slot.phrases if phrase.field in GIST_FIELDS for word in phrase.words] for slot in slots)
+    gists = np.array([lexicon.gist(words) for words in said])
+    likeness = 2 * gists @ lexicon.gist([term.word for term in probe.terms if term.source != "other"])
     relations = [np.minimum(sum((part.roles for part in memory.parts), NO_ROLES), 3) for memory in memories]
     return {
         "terms": term_features(lexicon, probe),
@@ -135,8 +172,12 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
         "cues": np.concatenate([probe.cues, one_hot(hop and hop.relation, HOPS)], dtype=np.float32),
         "asked_topics": probe.topics,
         "matches": matches,
-        "slots": np.hstack([scalars, coverage, [memory.statuses for memory in memories]], dtype=np.float32),
+        "slots": np.hstack(
+            [scalars, coverage, likeness[:, None], [memory.statuses for memory in memories]], dtype=np.float32
+        ),
         "relations": np.array(relations),
         "topics": np.array([memory.topics for memory in memories]),
         "vectors": np.array([memory.vector for memory in memories]),
+        "gists": gists,
+        **kinship(slots),
     }

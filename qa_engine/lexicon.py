@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Prefix
 
 from memory_store.words import WORD, fold, stem
 
@@ -36,6 +37,12 @@ class Lexicon:
         rarity: Floats = (np.log1p(self.ranks(words)) / np.log1p(len(self._ranks))).astype(np.float32)
         return rarity
 
+    def gist(self, words: Sequence[str]) -> Floats:
+        """One unit vector for several words, in which the rarer count for more."""
+        total = np.maximum(self.rarity(words) - 0.3, 0) @ self.vectors(words)
+        gist: Floats = total / max(float(np.linalg.norm(total)), 1e-3)
+        return gist
+
     def compare(self, these: Sequence[str], those: Sequence[str]) -> Floats:
         """[these, those, 2]: how alike each pair is in spelling, and in meaning."""
         stems = [stem(word) for word in these], [stem(word) for word in those]
@@ -43,7 +50,10 @@ class Lexicon:
         # A near spelling counts for less, and only where one word is rare enough to be a slip.
         near = process.cdist(these, those, scorer=fuzz.ratio, score_cutoff=72) / 100
         rarer = np.maximum.outer(self.rarity(these), self.rarity(those))
-        spelling = np.maximum(same, 0.8 * near**2 * rarer**2)
+        # People clip words: "physio", "Cott".
+        shared = process.cdist(these, those, scorer=Prefix.similarity)
+        clipped = (shared == np.minimum.outer(list(map(len, these)), list(map(len, those)))) * (shared > 2)
+        spelling = np.maximum(same, np.maximum(0.8 * near**2, clipped * np.minimum(shared, 5) * 0.14) * rarer**2)
         meaning = np.maximum(self.vectors(these) @ self.vectors(those).T, same)
         return np.stack([spelling, meaning], -1).astype(np.float32)
 

@@ -1,5 +1,6 @@
 """The answer modules. The network decides what matches; the arithmetic here is exact."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -48,6 +49,7 @@ class Operands:
     others: Sequence[Match] | None
     probe: Probe
     identity: Callable[[str], str]
+    options: Sequence[str] = ()  # how the question names each of two things
 
 
 def spell_days(days: Days) -> list[str]:
@@ -70,8 +72,21 @@ def in_asked_unit(quantity: Quantity, probe: Probe, used: Iterable[Match]) -> Re
     return number(quantity.to(unit), unit, used)
 
 
+def _with_object(node: Node) -> str:
+    """A bare "put up" is no answer where the user said "put up shelves"."""
+    things = "|".join(map(re.escape, node.memory.named("thing")))
+    phrase = (
+        node.relation == "do"
+        and things
+        and re.search(rf"{re.escape(node.text)} (?:\S+ )?(?:{things})", node.memory.text)
+    )
+    return phrase[0] if phrase else node.text
+
+
 def names_in(match: Match, given: Operands) -> dict[str, str]:
-    return {given.identity(node.text): node.text for node in reversed(match.nodes) if node.text}
+    texts = [_with_object(node) for node in match.nodes if node.text]
+    whole = (text for text in texts if not any(f" {text}" in other for other in texts))
+    return {given.identity(text): text for text in reversed(list(whole))}
 
 
 def values(named: dict[str, str], used: Iterable[Match]) -> Result:
@@ -89,7 +104,8 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     for match in used:
         for key, text in reversed(names_in(match, given).items()):
             named.setdefault(key, text)
-    amount = next((node for node in best if node.quantity), None)
+    counted = "many" in given.probe.words or given.probe.unit
+    amount = next((node for node in best if node.quantity and (counted or node.relation == "amount")), None)
     if len(named) == 1 and amount and amount.quantity and (given.probe.unit or _is_plain(amount.text)):
         return in_asked_unit(amount.quantity, given.probe, used)
     return values(named, used)
@@ -211,7 +227,9 @@ def _which(earlier: bool) -> Callable[[Operands], Result]:
         if not (pair := _pair(given)) or not all(match.memory.days.known for match in pair):
             return Result()
         winner, loser = sorted(pair, key=lambda match: match.memory.moment, reverse=not earlier)
-        return values(names_in(Match(winner.memory, 1, winner.nodes[:1]), given), [winner, loser])
+        name = given.options[pair.index(winner)] if given.options else ""
+        named = {given.identity(name): name} if name else names_in(Match(winner.memory, 1, winner.nodes[:1]), given)
+        return values(named, [winner, loser])
 
     return module
 

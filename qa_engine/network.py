@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from qa_engine.features import KIN
 from qa_engine.lexicon import WORD_SIZE
 from qa_engine.nodes import RELATIONS
 from qa_engine.programs import OPERATIONS
@@ -59,20 +60,21 @@ class MemoryEncoder(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.match = nn.Linear(2 * sizes.matches, TERM)
-        self.term = nn.Linear(TERM + sizes.matches, TERM)
+        self.term = nn.Linear(TERM + 2 * sizes.matches, TERM)
         self.mix = nn.Linear(TERM, TERM)
-        self.gamma = nn.Linear(TERM + sizes.matches, TERM)
+        self.gamma = nn.Linear(TERM + 2 * sizes.matches, TERM)
         self.structure = nn.Linear(sizes.relations, TOPIC)
         self.features = nn.Linear(sizes.slots, H)
+        self.gist = nn.Sequential(nn.Dropout(0.3), nn.Linear(WORD_SIZE, H))
         self.query = nn.Linear(H, H)
         self.memory = nn.Sequential(mlp(3 * TERM + 3 * TOPIC + 2 * H, H, 192), nn.LayerNorm(H))
 
     def forward(
-        self, q: Tensor, words: Tensor, mask: Tensor, matches: Tensor, part_means: Tensor,
-        slots: Tensor, relations: Tensor, topics: Tensor, asked_topic: Tensor,
+        self, q: Tensor, words: Tensor, mask: Tensor, slot_mask: Tensor, matches: Tensor, part_means: Tensor,
+        slots: Tensor, relations: Tensor, topics: Tensor, asked_topic: Tensor, gists: Tensor,
     ) -> Tensor:  # fmt: skip
         # A term's best match in any slot tells a word that this slot lacks from one that the diary never uses.
-        terms = torch.cat([words, matches.amax(1)], -1)
+        terms = torch.cat([words, matches.amax(1), 3 * matches.sum(1) / slot_mask.sum(1, keepdim=True)], -1)
         evidence = self.match(2 * torch.cat([matches, part_means[:, None] @ matches], -1))  # [B, K, Q, TERM]
         evidence = self.mix((evidence + self.term(terms)[:, None]).relu()).relu()
         gamma = (self.gamma(terms).sigmoid() * mask)[:, None]
@@ -80,8 +82,56 @@ class MemoryEncoder(nn.Module):
         total = evidence.sum(2)
         m_c = torch.cat([total / 3, total / (gamma.sum(2) + 0.1), evidence.amax(2)], -1)
         m_s = torch.cat([self.structure(relations), topics, topics * asked_topic[:, None]], -1)
-        features, query = self.features(slots), self.query(q)[:, None]
+        features, query = self.features(slots) + self.gist(gists), self.query(q)[:, None]
         return self.memory(torch.cat([m_s, m_c, features * query.sigmoid(), functional.gelu(features + query)], -1))  # type: ignore[no-any-return]
+
+
+class Context(nn.Module):
+    """One round in which each slot hears how well its rivals and its kin fit, and thinks again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.alone = nn.Linear(H, 2)
+        self.message = nn.Linear(H, 6)
+        self.update = mlp(3 * H + 14 + 10 * len(KIN), H)
+
+    def forward(
+        self, q: Tensor, m: Tensor, mask: Tensor, vectors: Tensor, traits: Tensor, kinds: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        alone = self.alone(m) + MASKED * (1 - mask)  # [B, K, 2]
+        weights, chances = alone[..., :1].softmax(1), alone.sigmoid()
+        best = (weights * m).sum(1, keepdim=True)
+        others = (weights * vectors).sum(1, keepdim=True) - weights * vectors
+        likeness = (vectors * others).unflatten(-1, (2, -1)).sum(-1) / (1.05 - weights)
+        # Slots come nearest first, so these are the chances that no nearer slot fits, and that no further one does.
+        hazard = functional.softplus(alone)
+        nearer = hazard.cumsum(1) - hazard
+        further = hazard.sum(1, keepdim=True) - hazard - nearer
+        lead = (alone - alone.amax(1, keepdim=True)).clamp(min=-12) / 4
+        rivals = [
+            (-nearer).exp(),
+            (-further).exp(),
+            lead,
+            chances,
+            alone.clamp(-12, 12) / 4,
+            likeness,
+            weights,
+            1 - weights,
+        ]
+        kin = self.from_kin(torch.cat([chances, self.message(m).tanh()], -1), traits, kinds)
+        heard = torch.cat([m, m - best, q[:, None].expand_as(m), 2 * torch.cat(rivals, -1), 2 * kin], -1)
+        return alone[..., 0], m + self.update(heard)
+
+    @staticmethod
+    def from_kin(messages: Tensor, traits: Tensor, kinds: Tensor) -> Tensor:
+        """For each kind of trait, the mean message of the other slots that share one, and how much they weigh."""
+        messages = functional.pad(messages, (0, 1), value=1.0)  # [B, K, M]
+        shares = traits / (traits.sum(1, keepdim=True) - 1).clamp(min=1)  # [B, K, traits]
+        by_trait = (kinds[..., None] * (traits.transpose(1, 2) @ messages)[:, :, None]).flatten(2)
+        totals = (shares @ by_trait).unflatten(-1, (len(KIN), -1)) - (shares @ kinds)[..., None] * messages[:, :, None]
+        means = totals / totals[..., -1:].clamp(min=1)
+        fitting = (traits @ by_trait[..., :: messages.shape[-1]] - (traits @ kinds) * messages[..., :1]).clamp(min=0)
+        return torch.cat([means.flatten(2), fitting.log1p() / 2], -1)
 
 
 class MemoryAttention(nn.Module):
@@ -89,25 +139,15 @@ class MemoryAttention(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.alone = nn.Linear(H, 2)
-        self.among_others = mlp(3 * H + 12, H)
+        self.rounds = nn.ModuleList(Context() for _ in range(2))
         self.beta = nn.Linear(H, 2)
 
-    def forward(self, q: Tensor, m: Tensor, mask: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        alone = self.alone(m) + MASKED * (1 - mask)  # [B, K, 2]
-        weights = alone[..., :1].softmax(1)
-        best, centre = (weights * m).sum(1, keepdim=True), (weights * vectors).sum(1, keepdim=True)
-        # Slots come nearest first, so these are the chances that no nearer slot fits, and that no further one does.
-        hazard = functional.softplus(alone)
-        nearer = hazard.cumsum(1) - hazard
-        further = hazard.sum(1, keepdim=True) - hazard - nearer
-        lead = (alone - alone.amax(1, keepdim=True)).clamp(min=-12) / 4
-        likeness = (vectors * centre).sum(-1, keepdim=True)
-        rivals = torch.cat(
-            [(-nearer).exp(), (-further).exp(), lead, alone.sigmoid(), alone.clamp(-12, 12) / 4, likeness, weights], -1
-        )
-        m = m + self.among_others(torch.cat([m, m - best, q[:, None].expand_as(m), 2 * rivals], -1))
-        return alone[..., 0], self.beta(m) + alone[..., :1], m
+    def forward(self, q: Tensor, m: Tensor, *context: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        drafts = []
+        for context_round in self.rounds:
+            draft, m = context_round(q, m, *context)
+            drafts.append(draft)
+        return torch.stack(drafts, -1), self.beta(m) + drafts[-1][..., None], m
 
 
 class Walker(nn.Module):
@@ -165,17 +205,19 @@ class MemoryGraphNetwork(nn.Module):
 
     def forward(
         self, terms: Tensor, part_means: Tensor, cues: Tensor, asked_topics: Tensor, matches: Tensor,
-        slots: Tensor, relations: Tensor, topics: Tensor, vectors: Tensor,
+        slots: Tensor, relations: Tensor, topics: Tensor, vectors: Tensor, gists: Tensor, traits: Tensor, trait_kinds: Tensor,
     ) -> tuple[Tensor, ...]:  # fmt: skip
         """Encode and attend: whether each slot fits the question or merely bears on it, and which module to run."""
         term_mask = (part_means.sum(-1, keepdim=True) > 0).float()
         slot_mask = (topics.sum(-1, keepdim=True) > 0).float()
         topic = self.topic(asked_topics)
         q, words = self.query_encoder(terms, term_mask, cues, topic)
-        m = self.memory_encoder(q, words, term_mask, matches, part_means, slots, relations, self.topic(topics), topic)
-        alone, attended, m = self.attention(q, m, slot_mask, vectors)
+        m = self.memory_encoder(
+            q, words, term_mask, slot_mask, matches, part_means, slots, relations, self.topic(topics), topic, gists
+        )
+        drafts, attended, m = self.attention(q, m, slot_mask, torch.cat([vectors, gists], -1), traits, trait_kinds)
         fits = attended[..., :1]
         amount = torch.cat([fits.sigmoid().sum(1).log1p(), fits.sigmoid().amax(1)], -1)
         modules = self.selector(torch.cat([q, (fits.softmax(1) * m).sum(1), amount], -1))  # eq. 6
         # The first cues are the tagger's own chances for each module, which the selector corrects.
-        return alone, attended, modules + (cues[:, : len(OPERATIONS)] + 0.01).log(), q, m
+        return drafts, attended, modules + (cues[:, : len(OPERATIONS)] + 0.01).log(), q, m

@@ -7,7 +7,7 @@ from math import log1p
 import numpy as np
 
 from memory_store.entities import Entities
-from memory_store.graph import KEY_SIZE, Floats, Memory, Part
+from memory_store.graph import KEY_SIZE, OWNER, Floats, Memory, Part
 from memory_store.knowledge import Walk
 from memory_store.quantities import DIMENSIONS, Quantity, Unit
 from memory_store.roles import ROLES
@@ -19,7 +19,7 @@ from qa_engine.slots import Slot
 
 # What the walker chooses between at each step.
 RELATIONS = (*ROLES, "day", "length", *HOPS, "world", "stop")
-LEADS = ("at", "in", "to", "from", "with", "for", "on", "of", "by", "and", "about", "is", "was", "not", "but")
+LEADS = (OWNER, "at", "in", "to", "from", "with", "for", "on", "of", "by", "and", "about", "is", "was", "not", "but")
 MOST_SIBLING_NODES, MOST_OWN_NODES = 8, 24
 DAY = Unit("days", "time", 86400)
 NO_KEY = np.zeros(KEY_SIZE, np.float32)
@@ -46,6 +46,7 @@ def nodes_of(slot: Slot, probe: Probe) -> list[Node]:
     found += [node for sibling in slot.siblings for node in _parts_of(sibling)][:MOST_SIBLING_NODES]
     # World knowledge is an answer only where the question names its relation: "which country", "who directed".
     asked = {stem(word)[:6] for word in probe.words}
+    asked |= {"author"} if asked & {"wrote", "writte"} else set()
     for phrase in slot.phrases:
         if (
             phrase.field == "world"

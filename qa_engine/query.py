@@ -56,6 +56,7 @@ class Query:
 
     asked: Probe
     anchor: Probe | None = None
+    options: tuple[str, ...] = ()
     left_out: frozenset[int] = frozenset()
     put_in: frozenset[int] = frozenset()
 

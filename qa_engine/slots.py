@@ -13,7 +13,7 @@ from memory_store.words import words_of
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Hop, Probe
 
-FIRST_SLOTS = 18
+FIRST_SLOTS, LEADING_HITS = 20, 4
 NEAR_DAYS, NEAR_EPISODES, MOST_NEIGHBOURS, MOST_WORDS = 45, 6, 4, 60
 SEARCHED_RARITY = 0.45
 # A memory's words are compared with the question's field by field. The first OWN_FIELDS are its own parts.
@@ -145,6 +145,14 @@ def gather(
 ) -> list[Slot]:
     """Time is an exact filter on episodes. Facts pass it, since they hold beyond the day that they were told."""
     window, wanted = window_of(probe, hop), set(also)
-    found = store.memories.get({*candidate_ids(store, lexicon, probe, hop, limit), *wanted})
+    ids = candidate_ids(store, lexicon, probe, hop, limit)
+    found = store.memories.get({*ids, *wanted})
+    # What was told beside the best hits often holds the answer, and shares no word with the question.
+    leads = {*ids[:LEADING_HITS], *probe.focus.chosen[-2:]}
+    leading = [memory for memory in found if memory.id in leads]
+    beside = [
+        m for m in store.memories.told_with(leading) if m.id not in ids and m.status != "note" and not m.repeat_of
+    ]
+    found += [memory for memory in beside if memory.id not in wanted][: 2 * LEADING_HITS]
     timely = (m for m in found if m.status == "fact" or m.slot or m.days.overlaps(window) or m.id in wanted)
     return slots_for(store, nearest_first(timely, hop))

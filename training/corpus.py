@@ -101,7 +101,7 @@ def read_head(head: str, asking: bool) -> MarkedClause:
             if topic in labels.ACTIVITIES and DAY.fullmatch(day):
                 return MarkedClause(0, 0, kind, topic, day)
         case [kind, clause_id] if not asking and kind in labels.REFERENCES:
-            return MarkedClause(0, 0, kind, refers_to=clause_id)
+            return MarkedClause(0, 0, kind, refers_to=None if clause_id == "?" else clause_id)
         case [kind] if kind in (*labels.TEACHINGS, *labels.COMMANDS):
             return MarkedClause(0, 0, kind)
     raise CorpusError(f"the head '{head}' is not allowed here")

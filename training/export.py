@@ -11,6 +11,8 @@ from torch import Tensor, nn
 
 from memory_store.graph import VECTOR_SIZE
 from qa_engine.attention import WEIGHTS
+from qa_engine.features import KIN
+from qa_engine.lexicon import WORD_SIZE
 from qa_engine.network import STEPS, H, MemoryGraphNetwork, Sizes
 from qa_engine.nodes import RELATIONS
 from training.tagger import HEADS, HIDDEN, Tagger
@@ -51,7 +53,7 @@ def export_tagger(tagger: Tagger, folder: Path, quantise: bool = True) -> None:
 
 def export_network(network: MemoryGraphNetwork, sizes: Sizes, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    terms, slots, nodes = 5, 7, 11
+    terms, slots, nodes, traits = 5, 7, 11, 13
     shapes = {
         "terms": ((terms, sizes.terms), [1]),
         "part_means": ((terms, terms), [1, 2]),
@@ -62,9 +64,12 @@ def export_network(network: MemoryGraphNetwork, sizes: Sizes, folder: Path) -> N
         "relations": ((slots, sizes.relations), [1]),
         "topics": ((slots, sizes.topics), [1]),
         "vectors": ((slots, VECTOR_SIZE), [1]),
+        "gists": ((slots, WORD_SIZE), [1]),
+        "traits": ((slots, traits), [1, 2]),
+        "trait_kinds": ((traits, len(KIN)), [1]),
     }
     inputs = {name: (torch.ones(1, *shape), varying) for name, (shape, varying) in shapes.items()}
-    export(network, inputs, ["alone", "attended", "modules", "q", "m"], folder / "attend.onnx")
+    export(network, inputs, ["drafts", "attended", "modules", "q", "m"], folder / "attend.onnx")
     inputs = {
         "q": (torch.ones(slots, H), [0]),
         "m": (torch.ones(slots, H), [0]),

@@ -30,10 +30,8 @@ def train_fold(diaries: Sequence[Diary], name: str, data: Path, runs: Path, seed
 
 
 def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> None:
-    """Starts from the mean of the folds' taggers, so that their training is not wasted."""
-    tagger = train_tagger(
-        diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt", [runs / f"{name}.pt" for name in FOLDS]
-    )
+    """Starts from the larger fold's tagger, so that its training is not wasted."""
+    tagger = train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt", runs / f"{FOLDS[0]}.pt")
     export_tagger(tagger, reader.WEIGHTS)
 
 
@@ -63,6 +61,7 @@ def train_everything(data: Path, runs: Path, seed: int) -> None:
     logging.getLogger("training").setLevel(logging.INFO)
     try:
         folds = {name: read_corpus(data / "corpus" / name) for name in FOLDS}
+        pairs = read_corpus(data / "corpus" / "pairs")
     except CorpusError as error:
         raise MemwalkError(str(error)) from None
     runs.mkdir(parents=True, exist_ok=True)
@@ -72,7 +71,7 @@ def train_everything(data: Path, runs: Path, seed: int) -> None:
     (attention.WEIGHTS / "words.npz").write_bytes((runs / "words.npz").read_bytes())
     for name, diaries in folds.items():
         train_fold(diaries, name, data, runs, seed)
-    train_final([diary for diaries in folds.values() for diary in diaries], data, runs, seed)
+    train_final([*(diary for diaries in folds.values() for diary in diaries), *pairs], data, runs, seed)
     examples = examples_for(folds, data, runs)
     log.info("network: %d examples", len(examples))
     export_network(train_network(examples, NETWORK_EPOCHS, seed), sizes_of(examples), attention.WEIGHTS)

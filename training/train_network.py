@@ -74,9 +74,9 @@ def labelled_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def losses_of(network: MemoryGraphNetwork, batch: Batch) -> dict[str, Tensor]:
-    alone, attended, modules, q, m = network(**batch.inputs)
+    drafts, attended, modules, q, m = network(**batch.inputs)
     attention = (labelled_loss(attended, batch.attended) * torch.tensor([1, 0.3])).sum((1, 2))
-    attention = attention + 0.2 * labelled_loss(alone, batch.attended[..., 0]).sum(1)
+    attention = attention + 0.15 * labelled_loss(drafts, batch.attended[..., :1].expand_as(drafts)).sum((1, 2))
     module = functional.cross_entropy(modules, batch.operations, ignore_index=-1, reduction="none")
     losses = {"attention": attention @ batch.weights, "module": 0.5 * module @ batch.weights}
     if batch.walk:

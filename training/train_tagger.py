@@ -52,13 +52,13 @@ def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
 
 
 def train_tagger(
-    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, start: Sequence[Path] = ()
+    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, start: Path | None = None
 ) -> Tagger:
-    """Train from the pretrained encoder, or from the mean of the `start` checkpoints; resume after each epoch."""
+    """Train from the pretrained encoder, or from the `start` checkpoint; resume after each epoch."""
     torch.manual_seed(seed)
     tagger, tokenizer = Tagger(), load_tokenizer()
-    if states := [torch.load(path)["model"] for path in start]:
-        tagger.load_state_dict({name: sum(state[name] for state in states) / len(states) for name in states[0]})
+    if start:
+        tagger.load_state_dict(torch.load(start)["model"])
     trained = [(name, weight) for name, weight in tagger.named_parameters() if weight.requires_grad]
     pretrained = ("encoder.layers", "encoder.embeddings")
     groups = [

@@ -71,18 +71,14 @@ def measure_labels(reached: Reached, solution: Solution, probe: Probe) -> Labels
     if solution.operation not in NEEDS_MEASURES:
         return [None] * len(reached)
 
-    def of(dimension: str) -> list[list[bool]]:
-        return [
-            [
-                bool(
-                    node.quantity
-                    and node.memory is slot.memory
-                    and node.quantity.unit.dimension in (dimension, "number")
-                )
-                for node in nodes
-            ]
-            for slot, nodes in reached
-        ]
+    def of(dimension: str, borrowing: bool) -> list[list[bool]]:
+        """Where the tagger cut an event in two, its amount may have to be borrowed from the other half."""
+        flags = []
+        for slot, nodes in reached:
+            fits = [bool(node.quantity and node.quantity.unit.dimension in (dimension, "number")) for node in nodes]
+            own = [fit and node.memory is slot.memory for node, fit in zip(nodes, fits, strict=True)]
+            flags.append(_own_first(slot, nodes, fits) if borrowing else own)
+        return flags
 
     def reproduces(flags: list[list[bool]]) -> bool:
         amounts = [
@@ -108,10 +104,10 @@ def measure_labels(reached: Reached, solution: Solution, probe: Probe) -> Labels
         for node in nodes
         if node.quantity and node.memory is slot.memory
     ]
-    options = [of(dimension) for dimension in sorted(set(dimensions), key=lambda name: (-dimensions.count(name), name))]
-    chosen = next(
-        filter(reproduces, options), options[0] if len(options) == 1 and max(map(sum, options[0])) == 1 else None
-    )
+    ranked = sorted(set(dimensions), key=lambda name: (-dimensions.count(name), name))
+    options = [of(dimension, borrowing) for borrowing in (False, True) for dimension in ranked]
+    obvious = options[0] if len(ranked) == 1 and max(map(sum, options[0])) == 1 else None
+    chosen = next(filter(reproduces, options), obvious)
     return list(chosen) if chosen else [None] * len(reached)
 
 

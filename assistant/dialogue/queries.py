@@ -26,6 +26,11 @@ from qa_engine.query import Focus, Probe, Query, Term
 MOST_TERMS, LONGEST_CHAIN, LOOSE_DAYS = 32, 4, 14
 FOLLOW_UP = labels.TOPICS.index("same")
 UNIT_ASKED = re.compile(r"\b(?:many|in|total|of|much) (?:total |more )?(?=(\w+))", re.I)
+OPTION_OPENING = re.compile(
+    r"^(?:.*[,:?] |(?:which|what|who).*?\b(?:first|earlier|later|last|recent|recently|sooner)\b)?\W*(?:or )?(?:the |my |our )?",
+    re.I,
+)
+LONGEST_OPTION = 4
 # A follow-up's part takes the place of the earlier question's parts of the same kind.
 KIND_OF_ROLE = {"who": "with", "rel": "with", "kind": "thing"}
 
@@ -62,6 +67,12 @@ def unit_asked(text: str) -> Unit | None:
     return next(filter(None, units), None)
 
 
+def option_in(clause: Clause) -> str:
+    """How "which came first, the zine fair" or "or my date with Noor?" names its event; nothing if at great length."""
+    option = OPTION_OPENING.sub("", clause.text.strip(" ?")).strip()
+    return option if len(words_of(option)) <= LONGEST_OPTION else ""
+
+
 def carried_over(earlier: Sequence[Part], new: Sequence[Part]) -> list[Part]:
     replaced = {KIND_OF_ROLE.get(part.role, part.role) for part in new}
     return [part for part in earlier if KIND_OF_ROLE.get(part.role, part.role) not in replaced]
@@ -78,7 +89,9 @@ class QueryBuilder:
     def query(self, clauses: Sequence[Clause]) -> Query:
         main = main_clause(clauses)
         anchor = anchor_clause(clauses, main)
-        return Query(self.probe(main, clauses), self.probe(anchor, clauses) if anchor else None)
+        if not anchor:
+            return Query(self.probe(main, clauses))
+        return Query(self.probe(main, clauses), self.probe(anchor, clauses), (option_in(main), option_in(anchor)))
 
     def chain_after(self, text: str, clauses: Sequence[Clause]) -> list[str]:
         """The questions that the next follow-up will lean on: the last full one, and its latest follow-ups."""
@@ -103,13 +116,21 @@ class QueryBuilder:
         terms += [term for other in others for term in terms_of(other, self._source_of(other, clause))]
         days, slack = self._days(replace(own, parts=(*inherited, *own.parts)), refers_back)
         root, last = (chain[0], chain[-1]) if chain else (clause, None)
+        unit = unit_asked(main.text) or (unit_asked(root.text) if chain and own.parts else None)
         program = [main.operations, main.targets]
         cues: list[ArrayLike] = [
             *(np.zeros_like(chances) if refers_back else chances for chances in program),
             clause.types,
             one_hot(last and self.context.operation, OPERATIONS),
             last.targets if last else np.zeros_like(main.targets),
-            [clause.topics[FOLLOW_UP], last is not None, bool(own.parts), days is not None, bool(slack)],
+            [
+                clause.topics[FOLLOW_UP],
+                last is not None,
+                bool(own.parts),
+                days is not None,
+                bool(slack),
+                unit is not None,
+            ],
             [any(other.type == kind for other in others) for kind in labels.ANCHORS],
         ]
         return Probe(
@@ -123,7 +144,7 @@ class QueryBuilder:
             Focus(tuple(self.context.matched), tuple(self.context.chosen)),
             days,
             slack,
-            unit_asked(main.text) or (unit_asked(root.text) if chain and own.parts else None),
+            unit,
             refers_back,
         )
 
@@ -138,4 +159,7 @@ class QueryBuilder:
         """The time in a correction may be the new one, so it filters nothing."""
         ahead = re.search(r"\b(?:will|am i|are we|going to|coming up|planned|upcoming|due)\b", clause.text, re.I)
         days = stated_days(clause, replace(self.clock, future=bool(ahead) and not refers_back))
-        return days, None if refers_back else LOOSE_DAYS * any(map(is_loose, clause.time_phrases))
+        # "What did I buy for Christmas" says nothing of when.
+        if refers_back or any(part.role == "when" and part.lead == "for" for part in clause.parts):
+            return days, None
+        return days, LOOSE_DAYS * any(map(is_loose, clause.time_phrases))

@@ -13,25 +13,30 @@ from assistant.language.dates import ImpossibleDate
 from assistant.language.pronouns import mentions_in, resolve_pronouns
 from assistant.language.reading import Clause
 from assistant.recording.edits import LINK_KINDS, Change, change_for, links_for
-from assistant.recording.recorder import memory_at, passage_of
+from assistant.recording.recorder import STATEMENTS, memory_at, passage_of
 from assistant.recording.timing import clock_of, stated_days
 from memory_store.graph import Edit, Entry, Memory
 
 EDITING = ("fix", "more", "retract", "drop", "add")
-LEAST_FIT = 0.2
+# An addition that finds no sure home is still kept, as a memory of its own.
+LEAST_FIT, LEAST_FIT_TO_JOIN = 0.2, 0.5
 Targets = dict[Clause, Memory]
 
 
 def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
     """The network finds which memory each correction means, as it finds those that a question means."""
     targets = {}
-    for clause in (clause for clause in clauses if clause.type in EDITING):
+    for number, clause in enumerate(clauses):
+        # What follows an event in the same message adds to that event, and not to an old one.
+        continues = clause.type == "more" and any(other.type in STATEMENTS for other in clauses[:number])
+        if continues or clause.type not in EDITING:
+            continue
         try:
             probe = turn.builder(turn.state.context).probe(clause, clauses)
         except ImpossibleDate:
             continue
         reached = turn.models.engine.attender.attend(turn.store, probe).reached
-        if reached and reached[0].fit > LEAST_FIT:
+        if reached and reached[0].fit > (LEAST_FIT_TO_JOIN if clause.type == "more" else LEAST_FIT):
             targets[clause] = reached[0].memory
     return targets
 

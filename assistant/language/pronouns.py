@@ -1,5 +1,6 @@
 """Replaces pronouns with what was last spoken of."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ def is_pronoun(text: str) -> bool:
 def mentions_in(parts: Iterable[Part]) -> list[Mention]:
     """The names that a later pronoun may mean, the likeliest last."""
     named = [(part.role, part.text) for part in parts if part.role in (*PERSON_ROLES, "place", "thing")]
+    named += [("with", name[:-2]) for role, name in named if role == "place" and re.fullmatch(r"\w+['’]s", name)]
     return [mention for mention in sorted(named, key=lambda pair: pair[0] == "who") if not is_pronoun(mention[1])]
 
 

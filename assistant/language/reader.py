@@ -10,10 +10,12 @@ from tokenizers import Tokenizer
 
 from assistant.language import labels
 from assistant.language.amounts import read_amount
+from assistant.language.numbers import with_digits
 from assistant.language.pronouns import is_pronoun
 from assistant.language.reading import Clause
 from assistant.language.tokens import Span, tokenize, windows
-from memory_store.graph import Floats, Part
+from memory_store.entities import PERSON_ROLES
+from memory_store.graph import OWNER, Floats, Part
 from memory_store.roles import ROLES
 from memory_store.words import DETERMINERS, words_of
 from qa_engine.runtime import Graph, softmax
@@ -23,7 +25,9 @@ WEIGHTS = Path(__file__).with_name("weights")
 # Fewer words than this between clauses ("and then", "meh") go with a neighbour, and are no note of their own.
 LEAST_NOTE_WORDS = 3
 # A part is kept on less than even odds, since the network can ignore a spare one but not find a missing one.
-MOST_OUTSIDE = (0.5, 0.65)
+MOST_OUTSIDE = (0.6, 0.65)
+LIST_JOINT = re.compile(r",? (?:and|&|n) |, ")
+RAGGED_EDGE = re.compile(r"^[ ,;:(]+|(?:[ ,;:]| (?:of|a|the|to|with|on|in|at|and|my|for)|(?<!s)['’])+$")
 
 
 def segments(chances: Floats, most_outside: float, cuts: Sequence[int] = ()) -> list[Span]:
@@ -98,7 +102,10 @@ class Reader:
             kind = labels.CLAUSE_TYPES[int(types[row].argmax())] if clauses[row] in marked else "note"
             topic = labels.TOPICS[int(topics[row].argmax())]
             rows = [n for n, (word, _) in enumerate(parts, len(clauses)) if first <= word < last]
-            found = (make_part(text, offsets[n], roles[n], keys[n], topic, words) for n in rows)
+            spans = [
+                (n, span) for n in rows for span in items_of(text, offsets[n], ROLES[int(roles[n].argmax())], topic)
+            ]
+            found = (make_part(text, span, roles[n], keys[n], topic, words) for n, span in spans)
             described = types[row], topics[row], operations[row], targets[row], vectors[row], keys[row]
             return Clause(*offsets[row], words, kind, *described, tuple(part for part in found if is_name(part.text)))
 
@@ -106,11 +113,25 @@ class Reader:
 
 
 def is_name(text: str) -> bool:
-    return is_pronoun(text) or not set(words_of(text)) <= DETERMINERS
+    return is_pronoun(text) or not set(words_of(text)) <= DETERMINERS | {"s"}
+
+
+def items_of(text: str, span: Span, role: str, topic: str) -> list[Span]:
+    """Cut "Ana and Jon" into its people. "Fish and chips" and "Pride and Prejudice" are things, and stay whole."""
+    if role not in PERSON_ROLES and (role != "value" or topic not in ("allergy", "relation")):
+        return [span]
+    joints = [edge for joint in LIST_JOINT.finditer(text, *span) for edge in joint.span()]
+    return list(zip([span[0], *joints[1::2]], [*joints[::2], span[1]], strict=True))
 
 
 def make_part(text: str, span: Span, roles: Floats, key: Floats, topic: str, clause: str) -> Part:
-    role, words = ROLES[int(roles.argmax())], text[slice(*span)].strip(" ,;:")
-    lead = re.search(r"(\w+|@) ?(?:(?:the|an?|my|our) )?$", text[max(span[0] - 30, 0) : span[0]].lower())
-    quantity = read_amount(words, topic, clause) if role == "amount" else None
-    return Part(role, words, roles, key, lead[1] if lead else "", quantity)
+    role, words = ROLES[int(roles.argmax())], RAGGED_EDGE.sub("", text[slice(*span)])
+    before = re.search(r"(\w+|@) ?(?:(?:the|an?|my|our) )?$", text[max(span[0] - 30, 0) : span[0]].lower())
+    lead = before[1] if before else ""
+    if role in PERSON_ROLES and re.search(r"['’]s\b", text[span[1] - 2 : span[1] + 3]):
+        words, lead = re.sub(r"['’]s$", "", words), OWNER
+    # "2 goats" is a thing that also says how many.
+    quantity = (
+        read_amount(words, topic, clause) if role == "amount" or re.match(r"\d+ [a-z]", with_digits(words)) else None
+    )
+    return Part(role, words, roles, key, lead, quantity if role in ("amount", "thing", "value", "detail") else None)

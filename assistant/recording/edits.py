@@ -74,7 +74,9 @@ def change_for(clause: Clause, memory: Memory, entities: Entities, now: Clock, t
             new = [part for part in new if any(_competes(part, old) for old in wrong)]
         else:
             wrong = [old for old in kept if any(_competes(part, old) for part in new if part.role != "detail")]
-            wrong = [old for old in wrong if not any(says_the_same(part.text, old, entities) for part in clause.parts)]
+            # "Ana was with Jon" keeps Jon, but "I said 27 minutes and it was 28" keeps no 27.
+            named = [old for old in wrong if any(says_the_same(part.text, old, entities) for part in clause.parts)]
+            wrong = [old for old in wrong if old not in named or old.quantity]
     moves = days and ((clause.type == "fix" and (about_time or not new)) or not memory.days.known)
     change: Change = {"add": [[part.role, part.text] for part in new], "remove": [part.text for part in wrong]}
     return change | ({"days": spell_interval(days)} if days and moves else {})

@@ -1,14 +1,17 @@
 """What a memory says beyond itself: the earlier fact that it ends, and the relations between people that it states."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from memory_store.entities import PERSON_ROLES, RELATION
-from memory_store.graph import Link, Memory, Part
+from assistant.language.pronouns import is_pronoun
+from memory_store.entities import ALIAS, PERSON_ROLES, RELATION
+from memory_store.graph import OWNER, Link, Memory, Part
 from memory_store.words import name_key, stems_of
 
 # A person has one of each at a time, and one for each qualifier of the rest. A second allergy ends nothing.
 ONE_AT_A_TIME = frozenset(("home", "employer", "job", "school", "age", "birthday", "diet"))
 QUALIFIED = frozenset(("code", "size", "contact", "kept-in", "relation", "medicine", "schedule", "likes"))
+NICKNAMING = re.compile(r"\b(?:calls? (?:him|her)|known as|goes by|short for|nickname|aka)\b", re.I)
 CHANGED_BY_EVENT = {"move-home": "home", "new-job": "employer"}
 
 
@@ -29,7 +32,12 @@ def relations_in(memory: Memory) -> Iterator[Link]:
     for at, part in enumerate(parts):
         beside = (*parts[at + 1 : at + 2], *parts[max(at - 1, 0) : at]) if part.role == "rel" else ()
         if person := next((other for other in beside if other.role in (*PERSON_ROLES, "value")), None):
-            yield Link(person.text, RELATION, part.text)
+            is_anothers = at > 0 and parts[at - 1].lead == OWNER and parts[at - 1] is not person
+            yield from [] if is_anothers else [Link(person.text, RELATION, part.text)]
+    names = memory.named("who", "with", "value")
+    if memory.status == "fact" and len(names) == 2 and NICKNAMING.search(memory.text) and not is_pronoun(names[0]):
+        yield Link(names[0], ALIAS, names[1])
+        return
     if memory.status == "fact" and memory.topic == "relation":
         people, kinds = memory.named("value"), memory.named("attr")
         if not kinds:

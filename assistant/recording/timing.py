@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
 
-from assistant.language.dates import Clock, ImpossibleDate, one_day, resolve
+from assistant.language.dates import Clock, ImpossibleDate, is_loose, one_day, resolve
 from assistant.language.reading import Clause
 from memory_store.graph import Days, Entry, Memory
 from memory_store.words import words_of
@@ -18,6 +18,7 @@ MIDDAY, STEP = 14, 0.01
 LONG_AGO = re.compile(
     r"\bago\b|\bwhen (?:i|we) w|\bas a (?:kid|child|teen)|\bback (?:in|then|when)\b|\bother day\b", re.I
 )
+FIRST_IN_A_WHILE = re.compile(r"\b(?:first|1st|second|third|best|longest|last)\b.* (?:of|since|in|this) ", re.I)
 CAME_FIRST = re.compile(
     r"\b(?:beforehand|b(?:efore|4) (?:that|this|which|it|then)|earlier|on the way (?:there|over|up|down|out|in)"
     r"|prior to that|preceded|having)\b|\b(?:before|b4|first)\W*$"
@@ -38,11 +39,16 @@ def unknown_days(clock: Clock) -> Days:
 
 
 def stated_days(clause: Clause, clock: Clock) -> Days | None:
+    """Two phrases are the ends of a range, or one narrows the other ("Monday", "last week"), or the more exact wins."""
     phrases = clause.time_phrases
-    if len(phrases) > 1 and clause.parts and (last := [part for part in clause.parts if part.role == "when"][-1]):
-        joint = " to " if last.lead in ("to", "until", "till", "through", "and") else " "
-        phrases = [joint.join(phrases), *phrases]
-    return next(filter(None, (resolve(phrase, clock) for phrase in phrases)), None)
+    alone = [days for phrase in sorted(phrases, key=is_loose) if (days := resolve(phrase, clock))]
+    if len(phrases) > 1:
+        lead = [part.lead for part in clause.parts if part.role == "when"][-1]
+        if lead in ("to", "until", "till", "through", "and"):
+            return resolve(" to ".join(phrases), clock)
+        if len(alone) < 2 or any(days.vague for days in alone):
+            return resolve(" ".join(phrases), clock)
+    return alone[0] if alone else None
 
 
 def days_of(clause: Clause, status: str, clock: Clock, previous: Memory | None, following: Sequence[Clause]) -> Days:
@@ -54,7 +60,9 @@ def days_of(clause: Clause, status: str, clock: Clock, previous: Memory | None, 
         if stated and status in ("not", "wish") and (clock.today - stated.last).days > 180:
             # A trip "in June" that is called off in May lay ahead.
             stated = stated_days(clause, replace(clock, future=True))
-        if stated:
+        if stated and not (
+            FIRST_IN_A_WHILE.search(clause.text) and stated.vague and stated.holds(one_day(clock.today))
+        ):
             return stated
         if status in ("fact", "note"):
             return one_day(clock.waking_day)
