@@ -5,7 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from assistant.dialogue import answering, forget_requests, slash_commands, telling, wording
-from assistant.dialogue.intents import Intent, intent_of
+from assistant.dialogue.intents import Intent, agrees, intent_of, plainly_asks
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
 from assistant.dialogue.turn import Models, Outcome, Turn
@@ -15,6 +15,7 @@ from memory_store.store import Store
 
 LONGEST_MESSAGE = 100_000
 YEARS = range(1800, 2201)
+TAKEN_AS_QUESTION = "I took that as a question and saved nothing; put /note before it to keep it."
 SMALL_TALK = "I keep your memories and answer questions about them; “help” shows how. I saved nothing from that."
 
 
@@ -76,7 +77,12 @@ def respond(turn: Turn, only: str | None) -> Outcome:
         case "tell":
             return tell_and_ask(turn, intent)
         case "ask":
-            return answering.ask(turn, intent.question, turn.text, turn.state.context)
+            reply, state = answering.ask(turn, intent.question, turn.text, turn.state.context)
+            if only != "ask" and not plainly_asks(turn.text):
+                reply = replace(reply, text=f"{TAKEN_AS_QUESTION}\n{reply.text}")
+            return reply, replace(state, forgot=turn.state.forgot)
+        case "forget" if turn.state.to_forget and agrees(intent):
+            return forget_requests.go_ahead(turn)
         case "forget":
             return forget_requests.request(turn, intent.clauses)
         case "yes" if turn.state.to_forget:

@@ -55,7 +55,7 @@ class Engine:
         """Attention on the asked clause from each likely anchor, or from none where the walker stops."""
         starts = [found for found in anchor.reached[:MOST_ANCHORS] if found.fit > LEAST_FIT] if anchor else []
         starts = [found for found in starts if found.fit > LEAST_SHARE * starts[0].fit]
-        if not starts or not starts[0].onward or not self.walks_in_time:
+        if not starts or not starts[0].onward or not self.walks_in_time or query.module:
             # An anchor that is not found leaves "after what?" open, and the answer is the less sure for it.
             yield 0.5 if anchor and not starts else 1, self.attender.attend(store, query.asked, also=query.put_in)
             return
@@ -69,10 +69,7 @@ class Engine:
         identity = cache(store.entities.identity)
         for share, attention in self._routes(store, query, anchor):
             asked = _repaired(attention.reached, query)
-            likeliest = max(attention.operations.values())
-            for operation, chance in attention.operations.items():
-                if chance < LEAST_SHARE * likeliest:
-                    continue
+            for operation, chance in _programs(query, attention).items():
                 paired = anchor is not None and operation in TWO_OPERANDS
                 for odds, found in worlds([*asked, *(anchor.reached if anchor and paired else ())], operation):
                     ordered = sorted(found.items(), key=lambda pair: pair[1].memory.moment)
@@ -80,6 +77,23 @@ class Engine:
                     others = [match for number, match in ordered if number >= len(asked)] if paired else None
                     result = MODULES[operation](Operands(matches, others, query.asked, identity, query.options))
                     yield Answer(result, result, share * chance * odds, operation, matches, attention, anchor)
+
+
+def _programs(query: Query, attention: Attention) -> dict[str, float]:
+    """The selector's likely modules, each as it applies to this question's operands."""
+    if query.module:
+        return {query.module: 1}
+    instead = (
+        {"first": "earlier", "last": "later"}
+        if query.anchor and not attention.hop and "or" in query.asked.words
+        else {}
+    )
+    if query.asked.unit and "days" not in query.asked.words:
+        instead["count"] = "sum"  # "how many nights" adds up an amount
+    chances: dict[str, float] = defaultdict(float)
+    for operation, chance in attention.operations.items():
+        chances[instead.get(operation, operation)] += chance
+    return {name: chance for name, chance in chances.items() if chance > LEAST_SHARE * max(chances.values())}
 
 
 def _repaired(reached: Sequence[Reached], query: Query) -> list[Reached]:

@@ -25,6 +25,8 @@ KIN_OF_FIELD = {
     "thing": "thing",
     "value": "thing",
 }
+DESCRIBING = [number for number, field in enumerate(FIELDS[: FIELDS.index("sibling")]) if field != "absent"]
+CONSTRAINTS = (("with", "who", "rel"), ("place",), ("thing", "value"), ("do", "attr"), ("kind", "detail"))
 GIST_FIELDS = ("do", "thing", "detail", "attr", "value", "text")
 MOST_TRAITS = 160
 FIELD_NUMBERS = {field: number for number, field in enumerate(FIELDS)}
@@ -77,6 +79,19 @@ def word_matches(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> tuple
     return by_term.reshape(len(slots), len(probe.terms), -1), coverage
 
 
+def constraints_missed(probe: Probe, matches: Floats) -> Floats:
+    """For each kind of constraint, by how much a slot misses the one that it meets worst."""
+    by_field = matches.reshape(*matches.shape[:2], len(FIELDS), 2)
+    best = np.concatenate([by_field[:, :, DESCRIBING].max(2), by_field[..., :1].max(2)], -1)  # [slots, terms, 3]
+    missed = np.zeros((len(matches), len(CONSTRAINTS), 6), np.float32)
+    for part in probe.parts:
+        terms = best[:, [term.part is part for term in probe.terms]]
+        kind = next((n for n, roles in enumerate(CONSTRAINTS) if part.role in roles), None)
+        if kind is not None:
+            missed[:, kind] = np.maximum(missed[:, kind], 1 - np.concatenate([terms.mean(1), terms.min(1)], -1))
+    return missed.reshape(len(matches), -1)
+
+
 def days_apart(these: Days, those: Days) -> float:
     return log1p(max((these.first - those.last).days, (those.first - these.last).days, 0)) / 4
 
@@ -86,6 +101,8 @@ def time_features(probe: Probe, slot: Slot) -> list[float]:
     age = (probe.today - days.last).days
     own = [days.vague, days.known, days.first < days.last, age < 0, log1p(abs(age)) / 4]
     own += [slot.memory.slot is not None, slot.ended is not None]
+    own += [2 * (slot.ended is not None and probe.looks_back == past and not asked) for past in (False, True)]
+    own += [probe.looks_back]
     if not asked:
         return [*own, 0, 0, 0, 0, 0, 0]
     held = days.first <= asked.last and (slot.ended is None or slot.ended > asked.first)
@@ -173,7 +190,14 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
         "asked_topics": probe.topics,
         "matches": matches,
         "slots": np.hstack(
-            [scalars, coverage, likeness[:, None], [memory.statuses for memory in memories]], dtype=np.float32
+            [
+                scalars,
+                coverage,
+                likeness[:, None],
+                constraints_missed(probe, matches),
+                [memory.statuses for memory in memories],
+            ],
+            dtype=np.float32,
         ),
         "relations": np.array(relations),
         "topics": np.array([memory.topics for memory in memories]),

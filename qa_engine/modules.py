@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -100,6 +100,9 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     if best and all(node.relation == "day" for node in best):
         dates = tuple(sorted({day for node in best for day in spell_days(node.memory.days)}))
         return Result("dates", dates, used=tuple(used)) if dates else Result()
+    if len(used) > 1 and "much" in given.probe.words and all(node.quantity for node in best):
+        amounts = [replace(match, measures=tuple(filter(None, [match.nodes[0].quantity]))) for match in used]
+        return _total(average=False)(replace(given, matches=amounts))
     named: dict[str, str] = {}
     for match in used:
         for key, text in reversed(names_in(match, given).items()):
@@ -196,19 +199,16 @@ def _by_size(pick: Callable[..., tuple[Match, float]]) -> Callable[[Operands], R
     return module
 
 
-def _surest(matches: Sequence[Match]) -> Match:
-    return max(matches, key=lambda match: (round(match.weight, 1), match.memory.moment))
-
-
 def _pair(given: Operands) -> tuple[Match, Match] | None:
     if given.others is None:
         return (given.matches[0], given.matches[-1]) if len(given.matches) > 1 else None
-    return (_surest(given.matches), _surest(given.others)) if given.matches and given.others else None
+    pairs = [(one, other) for one in given.matches for other in given.others if one.memory.id != other.memory.id]
+    return max(pairs, key=lambda pair: (round(pair[0].weight + pair[1].weight, 1), pair[0].memory.moment), default=None)
 
 
 def gap(given: Operands) -> Result:
     """The time between two events, or since one."""
-    if given.others is None and given.matches and "between" not in given.probe.words:
+    if given.others is None and given.matches and not {"between", "from", "after"} & set(given.probe.words):
         used: Sequence[Match] = [max(given.matches, key=lambda match: match.memory.moment)]
         days = used[0].memory.days
         ends: list[date] = [days.last if days.last < given.probe.today else days.first, given.probe.today]

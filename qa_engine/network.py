@@ -205,7 +205,8 @@ class MemoryGraphNetwork(nn.Module):
 
     def forward(
         self, terms: Tensor, part_means: Tensor, cues: Tensor, asked_topics: Tensor, matches: Tensor,
-        slots: Tensor, relations: Tensor, topics: Tensor, vectors: Tensor, gists: Tensor, traits: Tensor, trait_kinds: Tensor,
+        slots: Tensor, relations: Tensor, topics: Tensor, vectors: Tensor, gists: Tensor,
+        traits: Tensor, trait_kinds: Tensor,
     ) -> tuple[Tensor, ...]:  # fmt: skip
         """Encode and attend: whether each slot fits the question or merely bears on it, and which module to run."""
         term_mask = (part_means.sum(-1, keepdim=True) > 0).float()

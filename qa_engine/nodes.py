@@ -1,5 +1,6 @@
 """The nodes that a walk can reach from a memory slot, which are the possible answers, and their features."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log1p
@@ -20,6 +21,7 @@ from qa_engine.slots import Slot
 # What the walker chooses between at each step.
 RELATIONS = (*ROLES, "day", "length", *HOPS, "world", "stop")
 LEADS = (OWNER, "at", "in", "to", "from", "with", "for", "on", "of", "by", "and", "about", "is", "was", "not", "but")
+SEQUENCE = re.compile(r"\b(?:then|after\w*|before\w*|later|also)\b", re.I)
 MOST_SIBLING_NODES, MOST_OWN_NODES = 8, 24
 DAY = Unit("days", "time", 86400)
 NO_KEY = np.zeros(KEY_SIZE, np.float32)
@@ -71,6 +73,7 @@ def _unit_features(quantity: Quantity | None, asked: Unit | None) -> list[float]
 
 def _edge_features(node: Node, slot: Slot, probe: Probe, entities: Entities) -> list[float]:
     part, own = node.part, node.memory.id == slot.memory.id
+    later = max(node.memory, slot.memory, key=lambda memory: memory.passage.start)
     peers = [other for other in node.memory.parts if part and other.role == part.role]
     return [
         own,
@@ -78,6 +81,12 @@ def _edge_features(node: Node, slot: Slot, probe: Probe, entities: Entities) -> 
         node.memory.days == slot.memory.days,
         node.memory.status == slot.memory.status,
         own or any(other.role == node.relation for other in slot.memory.parts),
+        not own and bool(SEQUENCE.search(later.text)),
+        not own and float(node.memory.topics @ slot.memory.topics),
+        not own and float(node.memory.vector @ slot.memory.vector),
+        not own and 2 * float((node.memory.vector - slot.memory.vector) @ probe.vector),
+        not own and min(len(node.memory.parts), 4) / 2,
+        not own and bool(node.memory.named("do")),
         bool(node.walk),
         min(len(peers), 4) / 2,
         bool(peers) and peers[0] is part,

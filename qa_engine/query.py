@@ -40,6 +40,7 @@ class Probe:
     slack: int | None = 0  # how many days outside `days` a memory may lie; None for any number
     unit: Unit | None = None
     refers_back: bool = False
+    looks_back: bool = False  # whether its tense or wording asks about the past
 
     @property
     def parts(self) -> list[Part]:
@@ -57,6 +58,7 @@ class Query:
     asked: Probe
     anchor: Probe | None = None
     options: tuple[str, ...] = ()
+    module: str | None = None  # where the wording leaves the selector no choice
     left_out: frozenset[int] = frozenset()
     put_in: frozenset[int] = frozenset()
 

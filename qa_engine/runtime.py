@@ -1,14 +1,23 @@
 """Runs exported networks with onnxruntime."""
 
+import os
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from memory_store.graph import Floats
+
+
+def quiet_onnxruntime(module: str = "onnxruntime") -> ModuleType:
+    """By default onnxruntime keeps a device id and uploads usage events; that must be switched off before it loads."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import_module("onnxruntime").disable_telemetry_events()
+    return import_module(module)
 
 
 class Graph:
@@ -18,7 +27,8 @@ class Graph:
         self._path = path
 
     @cached_property
-    def _session(self) -> onnxruntime.InferenceSession:
+    def _session(self) -> Any:
+        onnxruntime = quiet_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         return onnxruntime.InferenceSession(self._path, options, providers=["CPUExecutionProvider"])

@@ -35,8 +35,14 @@ def match_of(found: Reached, number: int, holding: set[Choice], operation: str) 
         # One of the two must be named, however unsure the network is of the best name for it.
         answers = [node for node in range(len(found.nodes)) if found.nodes[node].text]
     answers.sort(key=lambda node: -found.answering[node])
-    amounts = (node.quantity for at, node in enumerate(found.nodes) if (number, "measure", at) in holding)
-    return Match(found.memory, found.fit, tuple(found.nodes[node] for node in answers), tuple(filter(None, amounts)))
+    measured = sorted(
+        (at for at in range(len(found.nodes)) if (number, "measure", at) in holding),
+        key=lambda at: -found.measuring[at],
+    )
+    amounts = [amount for at in measured if (amount := found.nodes[at].quantity)]
+    # A second amount joins the likeliest only where both are plainly of one kind.
+    amounts[1:] = [other for other in amounts[1:] if other.unit == amounts[0].unit and other.unit.name]
+    return Match(found.memory, found.fit, tuple(found.nodes[node] for node in answers), tuple(amounts))
 
 
 def worlds(reached: Sequence[Reached], operation: str) -> Iterator[tuple[float, dict[int, Match]]]:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 from random import Random
 
@@ -20,6 +21,12 @@ WELL_KNOWN = {
     "thing concert": "musicians.csv",
     "thing theatre": "stage.csv",
 }
+DATED_SHARE = 0.15
+DATE_FORMS = (
+    ("on", "{1} {0:%B}"), ("on", "{0:%B} {1}"), ("on", "{0:%B} {1}{3}"), ("on", "the {1}{3} of {0:%B}"),
+    ("on", "{1} {0:%b %Y}"), ("on", "{0:%B} {1}, {0:%Y}"), ("on", "{1}/{2}"), ("on", "{2}/{1}/{0:%y}"), ("on", "{0}"),
+    ("in", "{0:%B}"), ("in", "{0:%B}"), ("in", "{0:%B %Y}"), ("in", "{0:%Y}"),
+)  # fmt: skip
 
 
 def rewrite(message: Message, changes: Iterable[Change]) -> Message:
@@ -46,6 +53,32 @@ def mistype(word: str, random: Random) -> str:
     at = random.randrange(1, len(word) - 1)
     slip = random.choice([word[at + 1] + word[at], word[at + 1], word[at] * 2 + word[at + 1]])
     return word[:at] + slip + word[at + 2 :]
+
+
+def dated(message: Message, random: Random) -> Message:
+    """Give a past event a calendar date. Diaries seldom do, so the tagger would take dates for questions or plans."""
+    clause = message.clauses[0] if message.clauses else None
+    if not clause or clause.type not in ("did", "other", "not"):
+        return message
+    day = date(2015, 1, 1) + timedelta(random.randrange(4000))
+    preposition, form = random.choice(DATE_FORMS)
+    words = form.format(day, day.day, day.month, {1: "st", 2: "nd", 3: "rd"}.get(day.day % 20, "th"))
+    if times := [part for part in clause.parts if part.role == "when"]:
+        opening = re.search(r"(?i)(?:\b(?:on|in|at|the|from|since) )*$", message.text[clause.start : times[0].start])
+        start = times[0].start - len(opening[0] if opening else "")
+        end, before, after = times[0].end, "", ""
+    elif random.random() < 0.4:
+        start, end, before, after = clause.start, clause.start, "", random.choice([" ", ", "])
+    else:
+        start, end, before, after = clause.end, clause.end, " ", ""
+    opening_words = before + (preposition.title() if start == 0 else preposition) + " "
+    changed = rewrite(message, [(start, end, opening_words + words + after)])
+    when = MarkedPart(start + len(opening_words), start + len(opening_words + words), "when")
+    # The new part comes last, so that the others keep their numbers; one that ended at `start` must not grow.
+    kept = [new if old.end > start else old for old, new in zip(clause.parts, changed.clauses[0].parts, strict=True)]
+    parts = [when if times and old is times[0] else new for old, new in zip(clause.parts, kept, strict=True)]
+    first = replace(changed.clauses[0], start=clause.start, parts=(*parts, *([] if times else [when])))
+    return replace(changed, clauses=(first, *changed.clauses[1:]))
 
 
 def swappable(message: Message) -> list[tuple[MarkedPart, str, str]]:
@@ -99,6 +132,7 @@ class Augmenter:
 
     def _careless(self, message: Message) -> Message:
         chance = self._random.random
+        message = dated(message, self._random) if chance() < DATED_SHARE else message
         words = re.finditer(r"[a-z]{5,}", message.text)
         changes = [(*word.span(), mistype(word[0], self._random)) for word in words if chance() < 0.02]
         if chance() < 0.25 and (stop := re.search(r"(?<=\w)[.?]$", message.text)):

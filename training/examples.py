@@ -28,10 +28,13 @@ from qa_engine.programs import OPERATIONS
 from qa_engine.query import Hop, Probe
 from qa_engine.slots import FIRST_SLOTS, gather, window_of
 from training.corpus import Diary, MarkedClause, Message, Solution
-from training.generator import Generator
+from training.fact_questions import fact_questions
+from training.generator import Generated, Generator
+from training.near_misses import NearMisses
 from training.true_walks import HOP_OF_CLAUSE, UNLABELLED, true_walk
 
-GENERATED_PER_DIARY = 30
+GENERATED_PER_DIARY, NEAR_MISS_SHARE = 24, 0.5
+EARLY_MESSAGES, GENERATED_EARLY = 16, 4
 MOST_SLOTS = 80
 Arrays = dict[str, NDArray[np.float16]]
 
@@ -44,6 +47,7 @@ class Example:
     walked: list[int] = field(default_factory=list)
     walk: Arrays = field(default_factory=dict)  # the walker's inputs, with `edges` and `scores` as its labels
     generated: bool = False
+    stands_alone: bool = False  # whether nothing else would answer, were its matches gone
 
 
 @dataclass(frozen=True)
@@ -73,12 +77,29 @@ class Replay:
         self._context = Context()
 
     def examples(self, templates: Path) -> Iterator[Example]:
-        for message in self._diary.messages:
+        random = Random(self._diary.name)
+        near_misses = NearMisses(self._diary, random)
+        # A new user asks about a nearly empty store, and often about what they have just said.
+        early = {random.randint(1, 3), *random.sample(range(1, EARLY_MESSAGES), 3)}
+        for number, message in enumerate(self._diary.messages, 1):
             with suppress(ImpossibleDate):
+                chance = 1 if message.solution and message.solution.operation == "confirm" else NEAR_MISS_SHARE
+                if message.solution and random.random() < chance and (near_miss := near_misses.of(message)):
+                    yield from self._aside(near_miss)
                 yield from self._asked(message) if message.solution else self._told(message)
-        generator = Generator(templates, self._diary, self._store.knowledge, Random(self._diary.name))
-        for question in generator.questions(GENERATED_PER_DIARY):
-            yield from (replace(example, generated=True) for example in self._asked(question.message, question.unsure))
+            if number in early or number == len(self._diary.messages):
+                so_far = replace(self._diary, messages=self._diary.messages[:number])
+                count = GENERATED_EARLY if number in early else GENERATED_PER_DIARY
+                generated = Generator(templates, so_far, self._store.knowledge, random).questions(count)
+                for question in (*generated, *fact_questions(so_far, random, count // 3)):
+                    yield from self._aside(question)
+
+    def _aside(self, question: Generated) -> list[Example]:
+        """Ask a question that is not part of the diary's conversation."""
+        context = self._context
+        examples = [replace(example, generated=True) for example in self._asked(question.message, question.unsure)]
+        self._context = context
+        return examples
 
     def _turn(self, message: Message) -> Turn:
         clock = Clock(message.at, str(message.at.tzinfo), self._diary.date_order)
@@ -135,10 +156,12 @@ class Replay:
         if solution.operation not in ("count", "sum", "mean"):
             open_ids |= self._fragments(solution.matches)
         hop, mark = None, next((mark for mark in message.clauses if mark.type in labels.ANCHORS), None)
-        if query.anchor and mark and (clause := anchor_clause(clauses, main_clause(clauses))):
-            if overlapping(clauses, mark) is not clause and mark.type == "second":
+        if query.anchor and (clause := anchor_clause(clauses, main_clause(clauses))):
+            kind = mark.type if mark else clause.type
+            if mark and overlapping(clauses, mark) is not clause and kind == "second":
                 matches, anchors = anchors, matches
-            onward = HOP_OF_CLAUSE.get(mark.type)
+            onward = HOP_OF_CLAUSE.get(kind)
+            anchors = anchors if mark else self._unmarked_anchors(clause, matches)
             truth = Truth(anchors, self._fragments(solution.anchors), None if onward else solution, onward)
             yield from self._example(query.anchor, None, truth)
             if onward and anchors:
@@ -148,6 +171,15 @@ class Replay:
             matches += anchors
         yield from self._example(query.asked, hop, Truth(matches, open_ids, solution, is_question=True))
         self._context = _context_after(builder.chain_after(message.text, clauses), query.asked, solution, matches)
+
+    def _unmarked_anchors(self, clause: Clause, matches: Sequence[Memory]) -> list[Memory]:
+        """For "my boss before Cheryl", which the corpus marks as one clause: the nearest memory with that name."""
+        found = self._store.memories.get(self._store.containing(" ".join(part.text for part in clause.parts)))
+        if not matches or clause.type not in ("before", "after"):
+            return found[:1]
+        if clause.type == "before":
+            return [memory for memory in found if memory.moment >= matches[0].moment][:1]
+        return [memory for memory in found if memory.moment <= matches[0].moment][-1:]
 
     def _example(self, probe: Probe, hop: Hop | None, truth: Truth) -> Iterator[Example]:
         lexicon, solution = self._models.lexicon, truth.solution
@@ -161,7 +193,11 @@ class Replay:
         denied = solution is not None and solution.answer == "no"
         attended = np.array([[min(label, 0) if denied else label, label] for label in bears], np.float16)
         operation = OPERATIONS.index(solution.operation) if solution and truth.is_question else -1
-        example = Example(compact(attention_inputs(lexicon, probe, slots, hop)), attended, operation)
+        leans = hop or any(term.source == "earlier" for term in probe.terms) or any(m.slot for m in truth.matches)
+        alone = solution is not None and solution.operation == "pick" and truth.is_question and not leans
+        example = Example(
+            compact(attention_inputs(lexicon, probe, slots, hop)), attended, operation, stands_alone=alone
+        )
         walked = [number for number, slot in enumerate(slots) if slot.memory.id in wanted]
         if walked and not probe.refers_back:
             reached = [(slots[number], nodes_of(slots[number], probe)) for number in walked]

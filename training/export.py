@@ -6,7 +6,6 @@ from pathlib import Path
 
 import onnx
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from memory_store.graph import VECTOR_SIZE
@@ -15,6 +14,7 @@ from qa_engine.features import KIN
 from qa_engine.lexicon import WORD_SIZE
 from qa_engine.network import STEPS, H, MemoryGraphNetwork, Sizes
 from qa_engine.nodes import RELATIONS
+from qa_engine.runtime import quiet_onnxruntime
 from training.tagger import HEADS, HIDDEN, Tagger
 from training.train_tagger import load_tokenizer
 
@@ -38,17 +38,18 @@ def export(
         )
 
 
-def export_tagger(tagger: Tagger, folder: Path, quantise: bool = True) -> None:
+def export_tagger(tagger: Tagger, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    quantization = quiet_onnxruntime("onnxruntime.quantization")
     load_tokenizer().save(str(folder / "tokenizer.json"), pretty=False)
     pieces = {name: (torch.arange(6)[None], [1]) for name in ("ids", "shapes", "positions")}
     inputs = {**pieces, "first_pieces": (torch.arange(1, 5), [0])}
     spans = {"words": (torch.zeros(4, HIDDEN), [0]), "spans": (torch.ones(3, 4), [0, 1])}
     export(tagger.encoder, inputs, ["words", "boundaries"], folder / "encoder.onnx")
     export(tagger.spans, spans, list(HEADS), folder / "spans.onnx")
-    for name in ("encoder.onnx", "spans.onnx") if quantise else ():
+    for name in ("encoder.onnx", "spans.onnx"):
         # Seven bits of range: eight can saturate on x86 processors without VNNI.
-        quantize_dynamic(folder / name, folder / name, per_channel=True, reduce_range=True)
+        quantization.quantize_dynamic(folder / name, folder / name, per_channel=True, reduce_range=True)
 
 
 def export_network(network: MemoryGraphNetwork, sizes: Sizes, folder: Path) -> None:

@@ -4,6 +4,7 @@ import logging
 import pickle
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from assistant.language import reader
 from memory_store.errors import MemwalkError
 from memory_store.knowledge import STARTER
 from qa_engine import attention
+from training.choppy_reader import ChoppyReader
 from training.corpus import CorpusError, Diary, read_corpus
 from training.examples import Example, examples_of
 from training.export import export_network, export_tagger
@@ -22,7 +24,7 @@ from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
 FOLDS = ("a", "b")
-FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 5, 4, 10
+FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 5, 5, 10
 
 
 def train_fold(diaries: Sequence[Diary], name: str, data: Path, runs: Path, seed: int) -> None:
@@ -37,7 +39,7 @@ def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> 
 
 def mark_fold(diaries: Sequence[Diary], tagger: Path, templates: Path, output: Path) -> None:
     if not output.exists():
-        models = Models.load(tagger)
+        models = replace(Models.load(), reader=ChoppyReader(tagger))
         examples = [example for diary in diaries for example in examples_of(diary, models, templates)]
         output.with_suffix(".partial").write_bytes(pickle.dumps(examples))
         output.with_suffix(".partial").replace(output)

@@ -66,9 +66,11 @@ class Batch:
             self._pack(tokens)
             for number, (clause, before) in enumerate(zip(message.clauses, original.clauses, strict=True), 1):
                 span = self._add_span(tokens, clause, 0, clause_classes(message, clause))
+                # Answers are named by the words before any swap; a date that was added has none.
+                spellings = [*map(original.words, before.parts), ""]
                 named = [
-                    (self._add_span(tokens, part, 1, [IGNORED] * 4 + [ROLES.index(part.role)]), original.words(was))
-                    for part, was in zip(clause.parts, before.parts, strict=True)
+                    (self._add_span(tokens, part, 1, [IGNORED] * 4 + [ROLES.index(part.role)]), words)
+                    for part, words in zip(clause.parts, spellings, strict=False)
                 ]
                 self._add_pairs(message, clause, span, told, parts)
                 if clause.type in (*labels.EVENTS, "fact"):

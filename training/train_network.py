@@ -14,6 +14,7 @@ from torch.nn import functional
 from qa_engine.network import MemoryGraphNetwork, Sizes
 from training.examples import Example
 from training.schedule import set_rate
+from training.variations import variations
 
 log = logging.getLogger(__name__)
 BATCH, RATE, WEIGHT_DECAY = 32, 2.5e-3, 0.1
@@ -63,7 +64,7 @@ def batches_of(examples: Sequence[Example], random: Random) -> list[list[Example
         slots, terms, _ = example.inputs["matches"].shape
         return (terms + random.random() * 3) // 3, slots + random.random() * 8
 
-    ordered = sorted(examples, key=size)
+    ordered = sorted([*examples, *variations(examples, random)], key=size)
     batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
     random.shuffle(batches)
     return batches

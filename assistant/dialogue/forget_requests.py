@@ -11,7 +11,7 @@ from assistant.dialogue.turn import Outcome, Turn
 from assistant.language.reading import Clause
 from assistant.recording.forgetting import forget, passages_behind
 from memory_store.graph import Memory, Passage
-from memory_store.words import words_of
+from memory_store.words import stems_of, words_of
 
 EVERYTHING = re.compile(r"\b(?:everything|anything|all|every)\b(?! about (?:it|that))", re.I)
 LEAST_FIT, RARE = 0.05, 0.6
@@ -23,14 +23,15 @@ def _meant(turn: Turn, clause: Clause, clauses: Sequence[Clause]) -> list[Memory
     probe = turn.builder(turn.state.context).probe(clause, clauses)
     if EVERYTHING.search(clause.text) and (every := store.containing(named, probe.days)):
         return store.memories.get(every)
-    reached = turn.models.engine.attender.attend(store, probe).reached
-    if sure := [found.memory for found in reached if found.fit > 0.5]:
-        return sure
-    # A note has no parts to match, so it is found by its words.
+    # The network knows little of notes, which have no parts, so they are found by their words.
     words = words_of(clause.text)[1:]
     rare = [word for word, rarity in zip(words, turn.models.lexicon.rarity(words), strict=True) if rarity > RARE]
     worded = store.memories.get(store.containing(named or " ".join(rare), limit=1))
-    return worded or [found.memory for found in reached[:1] if found.fit > LEAST_FIT]
+    reached = turn.models.engine.attender.attend(store, probe).reached
+    sure = [found.memory for found in reached if found.fit > 0.5]
+    if worded and (not sure or not set(stems_of(named)) & {word for one in sure for word in stems_of(one.text)}):
+        return worded
+    return sure or [found.memory for found in reached[:1] if found.fit > LEAST_FIT]
 
 
 def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
@@ -51,4 +52,4 @@ def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
 
 def go_ahead(turn: Turn) -> Outcome:
     forget(turn.recorder, [Passage(*passage) for passage in turn.state.to_forget])
-    return Reply("Forgotten.", "forgot"), State()
+    return Reply("Forgotten.", "forgot"), State(forgot=True)

@@ -1,18 +1,22 @@
 """Decides what a message is for. In doubt it is a statement, since those are kept."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.language import labels
+from assistant.language.pronouns import is_pronoun
 from assistant.language.reading import Clause
+from assistant.recording.pages import LONGEST_CHAT
 from assistant.recording.recorder import STATEMENTS
 from memory_store.words import words_of
 
-# Longer text, or text of many lines, is a page from a journal: it is kept, and nothing in it is obeyed.
-LONGEST_COMMAND, MOST_COMMAND_LINES = 400, 2
+# Text past LONGEST_CHAT, or of many lines, is a page from a journal: it is kept, and nothing in it is obeyed.
+MOST_COMMAND_LINES = 2
 LONGEST_SMALL_TALK = 14
 ASKING = (*labels.QUESTIONS, *labels.ANCHORS)
 BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
+QUESTION_WORD = re.compile(r"\b(?:wh(?:o|at|en|ere|ich|y|ose)s?|how)\b|^\W*(?:did|do|have|was|is|tell|list)\b", re.I)
 # These must work whatever the tagger makes of them.
 FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no", "n": "no", "help": "help"}
 
@@ -34,8 +38,18 @@ def _may_ask(clause: Clause) -> bool:
     return clause.chance_of(*ASKING) > 0.1 and clause.type not in (*BARE_COMMANDS, "forget")
 
 
+def plainly_asks(text: str) -> bool:
+    return "?" in text or bool(QUESTION_WORD.search(text))
+
+
+def agrees(intent: Intent) -> bool:
+    """Whether a request to forget only confirms the last one: "yes, forget it"."""
+    named = [part for clause in intent.clauses for part in clause.parts if not is_pronoun(part.text)]
+    return not named and words_of(intent.clauses[0].text)[:1] in (["yes"], ["yeah"], ["yep"])
+
+
 def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
-    if len(text) > LONGEST_COMMAND or text.strip().count("\n") >= MOST_COMMAND_LINES:
+    if len(text) > LONGEST_CHAT or text.strip().count("\n") >= MOST_COMMAND_LINES:
         return Intent("page", clauses)
     if fixed := FIXED_WORDS.get(text.strip(" /.!?\n").lower()):
         return Intent(fixed, clauses)

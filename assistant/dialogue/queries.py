@@ -25,12 +25,15 @@ from qa_engine.query import Focus, Probe, Query, Term
 
 MOST_TERMS, LONGEST_CHAIN, LOOSE_DAYS = 32, 4, 14
 FOLLOW_UP = labels.TOPICS.index("same")
-UNIT_ASKED = re.compile(r"\b(?:many|in|total|of|much) (?:total |more )?(?=(\w+))", re.I)
+UNIT_ASKED = re.compile(r"\b(?:many|in|total|of|much) (?:total |more )?(?=(\w+s|k[mg]|[cm]m|feet)\b)", re.I)
 OPTION_OPENING = re.compile(
-    r"^(?:.*[,:?] |(?:which|what|who).*?\b(?:first|earlier|later|last|recent|recently|sooner)\b)?\W*(?:or )?(?:the |my |our )?",
+    r"^(?:.*[,:?] |(?:which|what|who).*?\b(?:first|earlier|later|last|recent|recently|sooner)\b)?"
+    r"\W*(?:or )?(?:the |my |our )?",
     re.I,
 )
-LONGEST_OPTION = 4
+PAST = re.compile(r"\b(?:did|was|were|used|had|before|previous\w*|old|former\w*|first|then|original\w*)\b", re.I)
+WHICH_SIDE = re.compile(r"\b(?:before or after|after or before)\b", re.I)
+LONGEST_OPTION = 5
 # A follow-up's part takes the place of the earlier question's parts of the same kind.
 KIND_OF_ROLE = {"who": "with", "rel": "with", "kind": "thing"}
 
@@ -63,7 +66,7 @@ def terms_of(clause: Clause, source: str) -> Iterator[Term]:
 
 
 def unit_asked(text: str) -> Unit | None:
-    units = (unit_named(found[1]) for found in UNIT_ASKED.finditer(text) if len(found[1]) > 1)
+    units = (unit_named(found[1]) for found in UNIT_ASKED.finditer(text))
     return next(filter(None, units), None)
 
 
@@ -91,7 +94,10 @@ class QueryBuilder:
         anchor = anchor_clause(clauses, main)
         if not anchor:
             return Query(self.probe(main, clauses))
-        return Query(self.probe(main, clauses), self.probe(anchor, clauses), (option_in(main), option_in(anchor)))
+        probes = self.probe(main, clauses), self.probe(anchor, clauses)
+        if WHICH_SIDE.search(" ".join(clause.text for clause in clauses)):
+            return Query(*probes, ("before", "after"), "earlier")
+        return Query(*probes, (option_in(main), option_in(anchor)))
 
     def chain_after(self, text: str, clauses: Sequence[Clause]) -> list[str]:
         """The questions that the next follow-up will lean on: the last full one, and its latest follow-ups."""
@@ -146,6 +152,7 @@ class QueryBuilder:
             slack,
             unit,
             refers_back,
+            bool(PAST.search(" ".join(one.text for one in (root, *clauses)))),
         )
 
     @staticmethod

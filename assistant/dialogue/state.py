@@ -32,6 +32,7 @@ class State:
     last: Asked | None = None
     to_forget: list[list[int]] = field(default_factory=list)  # passages that wait for a yes
     to_choose: list[str] = field(default_factory=list)  # a name, then the people that it could mean
+    forgot: bool = False  # whether the last change was to forget
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -41,4 +42,4 @@ class State:
         if not saved:
             return cls()
         last = saved["last"] and Asked(**{**saved["last"], "context": Context(**saved["last"]["context"])})
-        return cls(Context(**saved["context"]), last, saved["to_forget"], saved["to_choose"])
+        return cls(Context(**saved["context"]), last, saved["to_forget"], saved["to_choose"], saved["forgot"])

@@ -18,8 +18,8 @@ from assistant.recording.timing import clock_of, stated_days
 from memory_store.graph import Edit, Entry, Memory
 
 EDITING = ("fix", "more", "retract", "drop", "add")
-# An addition that finds no sure home is still kept, as a memory of its own.
-LEAST_FIT, LEAST_FIT_TO_JOIN = 0.2, 0.5
+# A fix must also find something to change, so it may be less sure of its memory than other edits.
+LEAST_FIT, LEAST_FIT_UNCHECKED = 0.2, 0.5
 Targets = dict[Clause, Memory]
 
 
@@ -27,16 +27,16 @@ def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
     """The network finds which memory each correction means, as it finds those that a question means."""
     targets = {}
     for number, clause in enumerate(clauses):
-        # What follows an event in the same message adds to that event, and not to an old one.
-        continues = clause.type == "more" and any(other.type in STATEMENTS for other in clauses[:number])
-        if continues or clause.type not in EDITING:
+        # What follows an event in the same message is about that event, unless it names what to correct.
+        continues = any(other.type in STATEMENTS for other in clauses[:number])
+        if clause.type not in EDITING or (continues and (clause.type == "more" or not clause.parts)):
             continue
         try:
             probe = turn.builder(turn.state.context).probe(clause, clauses)
         except ImpossibleDate:
             continue
         reached = turn.models.engine.attender.attend(turn.store, probe).reached
-        if reached and reached[0].fit > (LEAST_FIT_TO_JOIN if clause.type == "more" else LEAST_FIT):
+        if reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" else LEAST_FIT_UNCHECKED):
             targets[clause] = reached[0].memory
     return targets
 
@@ -106,9 +106,9 @@ def _doubts(turn: Turn, clauses: Sequence[Clause], edits: Sequence[Edit]) -> lis
         except ImpossibleDate as error:
             doubts.append(f"{error} Which day was it?")
         else:
-            if clause.type in EDITING and clause.type != "more" and clause.start not in edited:
+            if clause.type in EDITING and clause.type != "more" and clause.start not in edited and clause.parts:
                 doubts.append("I changed nothing: say which event and what is right, as in “the run was 5 km, not 4”.")
-    return doubts
+    return list(dict.fromkeys(doubts))
 
 
 def tell(turn: Turn, clauses: Sequence[Clause], targets: Targets | None, day: date | None = None) -> Outcome:
@@ -139,6 +139,10 @@ def wrong(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
 
 
 def undo(turn: Turn) -> Outcome:
+    if turn.state.forgot:
+        return Reply(
+            "Forgetting is final, so I changed nothing. “undo” again removes the last saved message.", "chat"
+        ), State()
     entry = turn.store.journal.latest()
     if not entry:
         return turn.only(Reply("There is nothing to undo.", "chat"))

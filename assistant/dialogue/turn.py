@@ -1,16 +1,14 @@
 """All that handling one message needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from pathlib import Path
 from typing import Self
 
 from assistant.dialogue.queries import QueryBuilder
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import Context, State
 from assistant.language.dates import Clock
-from assistant.language.reader import WEIGHTS as TAGGER
 from assistant.language.reader import Reader
 from assistant.recording.recorder import Recorder
 from memory_store.store import Store
@@ -28,9 +26,9 @@ class Models:
     engine: Engine
 
     @classmethod
-    def load(cls, tagger: Path = TAGGER, network: Path = attention.WEIGHTS) -> Self:
+    def load(cls) -> Self:
         lexicon = Lexicon(attention.WEIGHTS / "words.npz")
-        return cls(Reader(tagger), lexicon, Engine(attention.Attender(lexicon, network)))
+        return cls(Reader(), lexicon, Engine(attention.Attender(lexicon)))
 
 
 @dataclass(frozen=True)
@@ -55,4 +53,4 @@ class Turn:
 
     def only(self, reply: Reply) -> Outcome:
         """A reply that leaves the conversation where it was, less any question of ours that is pending."""
-        return reply, State(self.state.context, self.state.last)
+        return reply, replace(self.state, to_forget=[], to_choose=[])

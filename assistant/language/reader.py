@@ -9,43 +9,22 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from assistant.language import labels
-from assistant.language.amounts import read_amount
-from assistant.language.numbers import with_digits
-from assistant.language.pronouns import is_pronoun
+from assistant.language.parts import is_name, items_of, make_part
 from assistant.language.reading import Clause
+from assistant.language.segments import as_whole_words, gaps, mended, segments
 from assistant.language.tokens import Span, tokenize, windows
-from memory_store.entities import PERSON_ROLES
-from memory_store.graph import OWNER, Floats, Part
+from memory_store.graph import Floats
 from memory_store.roles import ROLES
-from memory_store.words import DETERMINERS, words_of
+from memory_store.words import words_of
 from qa_engine.runtime import Graph, softmax
 
+MARKDOWN = re.compile(r"\[\[|\]\]|\*\*+|\\(?=[^\w\s])|(?<=\()\w+::|\[(?=[\w -]{1,40}::)|::|(?<=\w)\](?!\()|\u200b")
 WEIGHTS = Path(__file__).with_name("weights")
 
 # Fewer words than this between clauses ("and then", "meh") go with a neighbour, and are no note of their own.
 LEAST_NOTE_WORDS = 3
 # A part is kept on less than even odds, since the network can ignore a spare one but not find a missing one.
 MOST_OUTSIDE = (0.6, 0.65)
-LIST_JOINT = re.compile(r",? (?:and|&|n) |, ")
-RAGGED_EDGE = re.compile(r"^[ ,;:(]+|(?:[ ,;:]| (?:of|a|the|to|with|on|in|at|and|my|for)|(?<!s)['’])+$")
-
-
-def segments(chances: Floats, most_outside: float, cuts: Sequence[int] = ()) -> list[Span]:
-    """Runs of words, from each word's chance of being outside, beginning or continuing one."""
-    found: list[Span] = []
-    for word, (outside, begin, inside) in enumerate(chances.tolist()):
-        if outside > most_outside:
-            continue
-        if found and found[-1][1] == word and inside > begin and word not in cuts:
-            found[-1] = found[-1][0], word + 1
-        else:
-            found.append((word, word + 1))
-    return found
-
-
-def gaps(spans: Sequence[Span], length: int) -> list[Span]:
-    edges = [0, *(edge for span in spans for edge in span), length]
-    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
 def absorb_scraps(clauses: Sequence[Clause], text: str) -> list[Clause]:
@@ -63,7 +42,9 @@ def absorb_scraps(clauses: Sequence[Clause], text: str) -> list[Clause]:
             opening = clause.start
     joined = joined or [replace(clauses[0], type="note")]
     joined[-1] = replace(joined[-1], end=clauses[-1].end)
-    return [replace(clause, text=text[clause.start : clause.end].strip(" ,;.:-")) for clause in joined]
+    return [
+        replace(clause, text=" ".join(text[clause.start : clause.end].split()).strip(" ,;.:-")) for clause in joined
+    ]
 
 
 class Reader:
@@ -73,7 +54,8 @@ class Reader:
         self._spans = Graph(folder / "spans.onnx")
 
     def read(self, text: str) -> tuple[Clause, ...]:
-        """Clauses that cover the text, in order."""
+        """Clauses that cover the text, in order. Markdown's marks are blanked, which keeps every offset."""
+        text = MARKDOWN.sub(lambda marks: " " * len(marks[0]), text)
         return tuple(clause for window in windows(self._tokenizer, text) for clause in self._read_window(text, *window))
 
     def _read_window(self, text: str, start: int, end: int) -> list[Clause]:
@@ -84,54 +66,36 @@ class Reader:
         states, boundaries = self._encoder(
             ids=ids, shapes=shapes, positions=np.arange(ids.size)[None], first_pieces=np.array(tokens.first_pieces)
         )
-        chances = softmax(boundaries)
-        marked = segments(chances[:, 0], MOST_OUTSIDE[0])
-        clauses = sorted(marked + gaps(marked, len(states)))
-        parts = segments(chances[:, 1], MOST_OUTSIDE[1], [first for first, _ in clauses])
-        masks = np.zeros((len(clauses) + len(parts), len(states)), np.float32)
-        for mask, (first, last) in zip(masks, clauses + parts, strict=True):
-            mask[first:last] = 1
-        *logits, vectors, keys = self._spans(words=states, spans=masks)
-        types, topics, operations, targets, roles = map(softmax, logits)
-        offsets = [
-            (start + tokens.words[first][0], start + tokens.words[last - 1][1]) for first, last in clauses + parts
-        ]
+        words = [(start + first, start + last) for first, last in tokens.words]
+        chances = [as_whole_words(level, words, text) for level in softmax(boundaries).swapaxes(0, 1)]
+        marked = self.clause_spans(states, chances, [text[slice(*word)].lower() for word in words])
+        clauses = sorted([*marked, *gaps(list(marked), len(words))])
+        parts = segments(chances[1], MOST_OUTSIDE[1], [first for first, _ in clauses])
+        types, topics, operations, targets, roles, vectors, keys = self._describe(states, clauses + parts)
+        offsets = [(words[first][0], words[last - 1][1]) for first, last in clauses + parts]
 
         def clause_at(row: int) -> Clause:
-            (first, last), words = clauses[row], text[slice(*offsets[row])]
-            kind = labels.CLAUSE_TYPES[int(types[row].argmax())] if clauses[row] in marked else "note"
+            span, said = clauses[row], text[slice(*offsets[row])]
+            if settled := marked.get(span):
+                types[row] = np.array(labels.CLAUSE_TYPES) == settled
+            kind = labels.CLAUSE_TYPES[int(types[row].argmax())] if span in marked else "note"
             topic = labels.TOPICS[int(topics[row].argmax())]
-            rows = [n for n, (word, _) in enumerate(parts, len(clauses)) if first <= word < last]
-            spans = [
-                (n, span) for n in rows for span in items_of(text, offsets[n], ROLES[int(roles[n].argmax())], topic)
-            ]
-            found = (make_part(text, span, roles[n], keys[n], topic, words) for n, span in spans)
+            rows = [n for n, (word, _) in enumerate(parts, len(clauses)) if span[0] <= word < span[1]]
+            items = [(n, at) for n in rows for at in items_of(text, offsets[n], ROLES[int(roles[n].argmax())], topic)]
+            found = (make_part(text, at, roles[n], keys[n], topic, said) for n, at in items)
             described = types[row], topics[row], operations[row], targets[row], vectors[row], keys[row]
-            return Clause(*offsets[row], words, kind, *described, tuple(part for part in found if is_name(part.text)))
+            return Clause(*offsets[row], said, kind, *described, tuple(part for part in found if is_name(part.text)))
 
         return absorb_scraps([clause_at(row) for row in range(len(clauses))], text)
 
+    def clause_spans(self, states: Floats, chances: Sequence[Floats], words: Sequence[str]) -> dict[Span, str | None]:
+        clauses, parts = (segments(level, most) for level, most in zip(chances, MOST_OUTSIDE, strict=True))
+        kinds = [labels.CLAUSE_TYPES[best] for best in self._describe(states, clauses)[0].argmax(1)] if clauses else []
+        return mended(dict(zip(clauses, kinds, strict=True)), words, parts)
 
-def is_name(text: str) -> bool:
-    return is_pronoun(text) or not set(words_of(text)) <= DETERMINERS | {"s"}
-
-
-def items_of(text: str, span: Span, role: str, topic: str) -> list[Span]:
-    """Cut "Ana and Jon" into its people. "Fish and chips" and "Pride and Prejudice" are things, and stay whole."""
-    if role not in PERSON_ROLES and (role != "value" or topic not in ("allergy", "relation")):
-        return [span]
-    joints = [edge for joint in LIST_JOINT.finditer(text, *span) for edge in joint.span()]
-    return list(zip([span[0], *joints[1::2]], [*joints[::2], span[1]], strict=True))
-
-
-def make_part(text: str, span: Span, roles: Floats, key: Floats, topic: str, clause: str) -> Part:
-    role, words = ROLES[int(roles.argmax())], RAGGED_EDGE.sub("", text[slice(*span)])
-    before = re.search(r"(\w+|@) ?(?:(?:the|an?|my|our) )?$", text[max(span[0] - 30, 0) : span[0]].lower())
-    lead = before[1] if before else ""
-    if role in PERSON_ROLES and re.search(r"['’]s\b", text[span[1] - 2 : span[1] + 3]):
-        words, lead = re.sub(r"['’]s$", "", words), OWNER
-    # "2 goats" is a thing that also says how many.
-    quantity = (
-        read_amount(words, topic, clause) if role == "amount" or re.match(r"\d+ [a-z]", with_digits(words)) else None
-    )
-    return Part(role, words, roles, key, lead, quantity if role in ("amount", "thing", "value", "detail") else None)
+    def _describe(self, states: Floats, spans: Sequence[Span]) -> list[Floats]:
+        masks = np.zeros((len(spans), len(states)), np.float32)
+        for mask, (first, last) in zip(masks, spans, strict=True):
+            mask[first:last] = 1
+        *logits, vectors, keys = self._spans(words=states, spans=masks)
+        return [*map(softmax, logits), vectors, keys]

@@ -19,6 +19,7 @@ from memory_store.words import name_key, stems_of
 
 Change = dict[str, Any]
 FROM_NOW = re.compile(r"\b(?:to(?:day|night|morrow)|yest\w*|yday|ago|last|this|next)\b", re.I)
+MISTOLD = re.compile(r"\b(?:said|told you|wrote|put down|typed|not)\b", re.I)
 CONTENT_ROLES = ("with", "who", "place", "thing", "amount", "detail", "value")
 LINK_KINDS = ("alias", "teach", "split")
 
@@ -76,7 +77,7 @@ def change_for(clause: Clause, memory: Memory, entities: Entities, now: Clock, t
             wrong = [old for old in kept if any(_competes(part, old) for part in new if part.role != "detail")]
             # "Ana was with Jon" keeps Jon, but "I said 27 minutes and it was 28" keeps no 27.
             named = [old for old in wrong if any(says_the_same(part.text, old, entities) for part in clause.parts)]
-            wrong = [old for old in wrong if old not in named or old.quantity]
+            wrong = [old for old in wrong if old not in named or old.quantity or MISTOLD.search(clause.text)]
     moves = days and ((clause.type == "fix" and (about_time or not new)) or not memory.days.known)
     change: Change = {"add": [[part.role, part.text] for part in new], "remove": [part.text for part in wrong]}
     return change | ({"days": spell_interval(days)} if days and moves else {})

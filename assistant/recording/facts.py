@@ -12,11 +12,12 @@ from memory_store.words import name_key, stems_of
 ONE_AT_A_TIME = frozenset(("home", "employer", "job", "school", "age", "birthday", "diet"))
 QUALIFIED = frozenset(("code", "size", "contact", "kept-in", "relation", "medicine", "schedule", "likes"))
 NICKNAMING = re.compile(r"\b(?:calls? (?:him|her)|known as|goes by|short for|nickname|aka)\b", re.I)
-CHANGED_BY_EVENT = {"move-home": "home", "new-job": "employer"}
+CHANGED_BY_EVENT = {"move-home": "home", "new-job": "employer", "promotion": "job"}
 
 
 def slot_of(status: str, topic: str, parts: Sequence[Part]) -> str | None:
-    subject = next((name_key(part.text) for part in parts if part.role == "who"), "")
+    doers = sorted((part for part in parts if part.role in PERSON_ROLES), key=lambda part: part.role != "who")
+    subject = name_key(doers[0].text) if doers and (doers[0].role == "who" or status == "other") else ""
     if status in ("did", "other") and topic in CHANGED_BY_EVENT:
         return f"{subject}|{CHANGED_BY_EVENT[topic]}"
     if status != "fact" or topic not in ONE_AT_A_TIME | QUALIFIED:

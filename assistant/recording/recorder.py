@@ -10,6 +10,7 @@ from assistant.language.reader import Reader
 from assistant.language.reading import Clause
 from assistant.recording.edits import LINK_KINDS, edited, links_of
 from assistant.recording.facts import relations_in, slot_of
+from assistant.recording.pages import tells_no_event
 from assistant.recording.repeats import original_of
 from assistant.recording.timing import clock_of, days_of, order_of
 from memory_store.graph import Edit, Entry, Memory, Passage
@@ -85,6 +86,8 @@ class Recorder:
         status, clock = status_of(clause), clock_of(entry)
         if self.lexicon.is_foreign(clause.text):
             status, clause = "note", replace(clause, parts=())
+        elif status in labels.EVENTS and tells_no_event(entry.text, clause):
+            status = "note"
         previous = next((memory for memory in reversed(told) if memory.status != "note"), None)
         days = days_of(clause, status, clock, previous, following)
         order, slot = order_of(clause, days, clock, told), slot_of(status, clause.topic, clause.parts)

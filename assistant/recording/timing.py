@@ -19,6 +19,8 @@ LONG_AGO = re.compile(
     r"\bago\b|\bwhen (?:i|we) w|\bas a (?:kid|child|teen)|\bback (?:in|then|when)\b|\bother day\b", re.I
 )
 FIRST_IN_A_WHILE = re.compile(r"\b(?:first|1st|second|third|best|longest|last)\b.* (?:of|since|in|this) ", re.I)
+# These are days even where the tagger missed them, unlike "May" or "Sunday".
+SURELY_A_DAY = re.compile(r"(?<=\b[Oo]n )\d\d?/\d\d?(?:/\d{2,4})?\b|\b\d{4}-\d\d-\d\d\b|\byesterday\b|\blast night\b")
 CAME_FIRST = re.compile(
     r"\b(?:beforehand|b(?:efore|4) (?:that|this|which|it|then)|earlier|on the way (?:there|over|up|down|out|in)"
     r"|prior to that|preceded|having)\b|\b(?:before|b4|first)\W*$"
@@ -56,7 +58,8 @@ def days_of(clause: Clause, status: str, clock: Clock, previous: Memory | None, 
     shares = previous is not None and previous.status != "fact" and (previous.status == "plan") == (status == "plan")
     clock = replace(clock, future=status == "plan", context=previous.days if previous else None)
     try:
-        stated = stated_days(clause, clock)
+        unmarked = None if clause.time_phrases else SURELY_A_DAY.search(clause.text)
+        stated = resolve(unmarked[0], clock) if unmarked else stated_days(clause, clock)
         if stated and status in ("not", "wish") and (clock.today - stated.last).days > 180:
             # A trip "in June" that is called off in May lay ahead.
             stated = stated_days(clause, replace(clock, future=True))

@@ -61,3 +61,12 @@ def test_a_note_can_be_forgotten(chat):
 def test_forgetting_keys_is_a_memory(chat):
     assert chat("I forgot my keys at the gym").act == "saved"
     assert chat("where did I leave my keys?").answer == {"values": ["gym"]}
+
+
+def test_undo_after_forgetting_removes_nothing_else(chat):
+    chat("I went swimming today")
+    chat("I had dinner with Lucan at Vesper")
+    chat("Forget the dinner with Lucan")
+    assert chat("yes, forget it").act == "forgot"
+    assert "final" in chat("undo").text
+    assert chat.entries() == ["I went swimming today"]

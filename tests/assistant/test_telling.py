@@ -6,6 +6,7 @@ from assistant.conversation import LONGEST_MESSAGE
 FILLER = (
     "Lorem ipsum dolor sit amet, consectetur adipiscing elit. Vestibulum eget Marcus tortor, quis Roma pulvinar nunc.\n"
     "## Tasks\n- [ ] Task 3 of the week\nstatus:: open\nwake-up:: 06:30\n"
+    "training:: 15m\n- [ ] go swimming with Ana\n"
 )
 
 
@@ -13,6 +14,15 @@ def test_the_reply_says_what_was_understood_and_for_which_day(chat):
     reply = chat("ramen at Kizuki with Jon last night")
     assert (reply.act, reply.saved) == ("saved", True)
     assert reply.text == "Saved for Thu 13 Mar: ramen at Kizuki with Jon."
+
+
+@pytest.mark.parametrize("event", ["I flew to Rome", "we got married", "I saw Hamlet"])
+@pytest.mark.parametrize("wording", ["{} on 3 March", "On 3/3 {}.", "In March {}"])
+def test_a_past_event_with_a_calendar_date_is_no_plan_and_no_question(chat, event, wording):
+    chat(wording.format(event))
+    assert [(memory.status, memory.days.first.month, memory.days.first.year) for memory in chat.memories()] == [
+        ("did", 3, 2025)
+    ]
 
 
 def test_a_correction_moves_the_day_and_undo_moves_it_back(chat):
@@ -63,10 +73,20 @@ def test_a_note_counts_from_its_own_day(chat):
     assert chat("when did I go swimming?").answer == {"dates": ["2022-01-03"]}
 
 
+def test_markdown_marks_do_not_get_into_names(chat):
+    chat("/note 2022-01-04: Had lunch with [[Lisa]] at **Nopa**\\.")
+    assert [memory.named("with", "place") for memory in chat.memories()] == [["Lisa", "Nopa"]]
+
+
+def test_a_pasted_story_is_not_the_writers_life(chat):
+    chat("The miller walked to Hexham with his daughter. She bought a loaf, and he sold his mare to the Baron. " * 5)
+    assert "did" not in {memory.status for memory in chat.memories()}
+
+
 def test_filler_is_kept_and_yields_no_episode(chat):
     chat(FILLER)
     assert chat.entries() == [FILLER]
-    assert {memory.status for memory in chat.memories()} == {"note"}
+    assert {memory.status for memory in chat.memories()} <= {"note", "fact"}
 
 
 def test_an_impossible_day_is_named_and_the_words_are_kept(chat):

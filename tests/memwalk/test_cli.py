@@ -17,6 +17,9 @@ def memwalk(tmp_path):
     def run(*arguments, stdin=b"", flags=()):
         command = [sys.executable, *flags, "-m", "memwalk", *map(str, arguments)]
         environment = os.environ | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path), "TZ": "UTC"}
+        # The tests' own process has switched telemetry off, and CI does too; users have done neither.
+        for name in "ORT_DISABLE_TELEMETRY", "CI":
+            environment.pop(name, None)
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment, check=False)
         assert b"Traceback" not in done.stderr
         return done.returncode, (done.stdout + done.stderr).decode()
@@ -77,11 +80,11 @@ def test_rebuild_asks_first(memwalk):
     assert memwalk("rebuild", "--yes")[1].endswith("Rebuilt.\n")
 
 
-def test_the_demo_answers_its_own_hints_and_leaves_no_store(memwalk, tmp_path):
+def test_the_demo_answers_its_own_hints_and_leaves_no_file(memwalk, tmp_path):
     hints = [line.strip() for line in memwalk("demo")[1].splitlines() if line.endswith("?")]
     output = memwalk("demo", stdin="\n".join(hints).encode())[1].splitlines()
     assert {"Kizuki.", "3.", "4471."} <= set(output)
-    assert list(tmp_path.rglob("*.db")) == []
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_replay_reports_a_miss(memwalk, tmp_path):
@@ -92,9 +95,9 @@ def test_replay_reports_a_miss(memwalk, tmp_path):
 
 
 def test_help_loads_no_model_and_the_chat_no_torch(memwalk):
-    assert " onnxruntime\n" not in memwalk("--help", flags=["-Ximporttime"])[1]
-    imports = memwalk("ask", "who is Jon?", flags=["-Ximporttime"])[1]
-    assert (" onnxruntime\n" in imports, " torch\n" in imports) == (True, False)
+    assert " onnxruntime.capi\n" not in memwalk("--help", flags=["-Ximporttime"])[1]
+    imports = memwalk("tell", "lunch with Jon", flags=["-Ximporttime"])[1]
+    assert (" onnxruntime.capi\n" in imports, " torch\n" in imports) == (True, False)
 
 
 def test_the_date_order_follows_the_locale_for_dates_and_else_the_zone(monkeypatch):

@@ -7,8 +7,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant.language.dates import Clock, resolve
 from qa_engine.runtime import Graph
-from training.augment import Augmenter
+from training.augment import Augmenter, dated
 from training.corpus import CorpusError, read_corpus, read_diary, read_markup
 from training.examples import examples_of
 from training.export import export_network
@@ -62,6 +63,17 @@ def test_swapped_names_keep_their_marks(diary):
     ]
     assert sum(one.text != other.text for one, other in zip(varied, diary.messages, strict=True)) > 50
     assert all(name == name.strip() and name[-1].isalnum() for name in people)
+
+
+def test_an_added_date_is_marked_and_moves_no_other_mark(diary):
+    def marks(message, wanted):
+        return [message.words(part) for one in message.clauses for part in one.parts if (part.role == "when") == wanted]
+
+    events = [message for message in diary.messages if message.clauses and message.clauses[0].type == "did"]
+    for number, message in enumerate(events):
+        changed = dated(message, Random(number))
+        assert marks(changed, False) == marks(message, False)
+        assert any(resolve(words, Clock(message.at)) for words in set(marks(changed, True)) - set(marks(message, True)))
 
 
 def test_the_network_learns_a_diary(examples, network):
