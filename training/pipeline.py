@@ -2,11 +2,14 @@
 
 import logging
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
+
+import torch
 
 from assistant.dialogue.turn import Models
 from assistant.language import reader
@@ -24,16 +27,44 @@ from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
 FOLDS = ("a", "b")
-FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 5, 5, 10
+SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 3, 10
+
+
+def show_progress() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("training").setLevel(logging.INFO)
+
+
+def take_share(threads: int) -> None:
+    show_progress()
+    torch.set_num_threads(threads)
+
+
+def side_by_side(job: Callable[..., None], arguments: Iterable[Sequence[Any]]) -> None:
+    """Run a job for each fold, each with its share of the cores."""
+    threads = max(1, torch.get_num_threads() // len(FOLDS))
+    with ProcessPoolExecutor(len(FOLDS), get_context("spawn"), take_share, (threads,)) as pool:
+        for running in [pool.submit(job, *given) for given in arguments]:
+            running.result()
 
 
 def train_fold(diaries: Sequence[Diary], name: str, data: Path, runs: Path, seed: int) -> None:
-    export_tagger(train_tagger(diaries, data / "knowledge", FOLD_EPOCHS, seed, runs / f"{name}.pt"), runs / name)
+    tagger = train_tagger(diaries, data / "knowledge", FOLD_EPOCHS, seed, runs / f"{name}.pt", [runs / "shared.pt"])
+    export_tagger(tagger, runs / name)
+
+
+def train_folds(folds: dict[str, list[Diary]], pairs: list[Diary], data: Path, runs: Path, seed: int) -> None:
+    """Both start from one tagger, so that their mean is a good start for the last. The pairs even out their sizes."""
+    train_tagger(pairs, data / "knowledge", SHARED_EPOCHS, seed, runs / "shared.pt")
+    smaller = min(folds.values(), key=len)
+    side_by_side(
+        train_fold, ((fold + pairs if fold is smaller else fold, name, data, runs, seed) for name, fold in folds.items())
+    )
 
 
 def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> None:
-    """Starts from the larger fold's tagger, so that its training is not wasted."""
-    tagger = train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt", runs / f"{FOLDS[0]}.pt")
+    starts = [runs / f"{name}.pt" for name in FOLDS]
+    tagger = train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt", starts)
     export_tagger(tagger, reader.WEIGHTS)
 
 
@@ -48,19 +79,18 @@ def mark_fold(diaries: Sequence[Diary], tagger: Path, templates: Path, output: P
 def examples_for(folds: dict[str, list[Diary]], data: Path, runs: Path) -> list[Example]:
     """Each fold is read by the tagger that was trained on the other."""
     outputs = {name: runs / f"{name}.examples" for name in FOLDS}
-    with ProcessPoolExecutor(len(FOLDS), get_context("spawn")) as pool:
-        jobs = [
-            pool.submit(mark_fold, folds[name], runs / other, data / "templates.toml", outputs[name])
+    side_by_side(
+        mark_fold,
+        (
+            (folds[name], runs / other, data / "templates.toml", outputs[name])
             for name, other in zip(FOLDS, reversed(FOLDS), strict=True)
-        ]
-        for job in jobs:
-            job.result()
+        ),
+    )
     return [example for path in outputs.values() for example in pickle.loads(path.read_bytes())]
 
 
 def train_everything(data: Path, runs: Path, seed: int) -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("training").setLevel(logging.INFO)
+    show_progress()
     try:
         folds = {name: read_corpus(data / "corpus" / name) for name in FOLDS}
         pairs = read_corpus(data / "corpus" / "pairs")
@@ -70,10 +100,10 @@ def train_everything(data: Path, runs: Path, seed: int) -> None:
     log.info("starter knowledge: %d edges", compile_starter(data / "knowledge", STARTER))
     if not (runs / "words.npz").exists():
         distil_word_vectors(runs / "words.npz")
+    attention.WEIGHTS.mkdir(exist_ok=True)
     (attention.WEIGHTS / "words.npz").write_bytes((runs / "words.npz").read_bytes())
-    for name, diaries in folds.items():
-        train_fold(diaries, name, data, runs, seed)
-    train_final([*(diary for diaries in folds.values() for diary in diaries), *pairs], data, runs, seed)
+    train_folds(folds, pairs, data, runs, seed)
     examples = examples_for(folds, data, runs)
     log.info("network: %d examples", len(examples))
     export_network(train_network(examples, NETWORK_EPOCHS, seed), sizes_of(examples), attention.WEIGHTS)
+    train_final([*(diary for diaries in folds.values() for diary in diaries), *pairs], data, runs, seed)

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from training.augment import Augmenter
 from training.corpus import Diary
-from training.schedule import set_rate
+from training.schedule import fast_arithmetic, set_rate
 from training.tagger import ENCODER, Tagger
 from training.tagger_batches import IGNORED, Batch, epoch_of
 
@@ -41,7 +41,7 @@ def ranking_loss(vectors: Tensor, pairs: Sequence[tuple[int, int, bool]]) -> Ten
 
 
 def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
-    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+    with fast_arithmetic():
         words, boundaries = tagger.encoder(*batch.inputs())
     *logits, vectors, keys = tagger.spans(words.float(), batch.span_masks())
     loss = 6 * functional.cross_entropy(boundaries.float().flatten(0, 1), torch.tensor(batch.boundaries).flatten())
@@ -52,13 +52,13 @@ def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
 
 
 def train_tagger(
-    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, start: Path | None = None
+    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, starts: Sequence[Path] = ()
 ) -> Tagger:
-    """Train from the pretrained encoder, or from the `start` checkpoint; resume after each epoch."""
+    """Train from the pretrained encoder, or from the mean of the `starts` checkpoints; resume after each epoch."""
     torch.manual_seed(seed)
     tagger, tokenizer = Tagger(), load_tokenizer()
-    if start:
-        tagger.load_state_dict(torch.load(start)["model"])
+    if states := [torch.load(start)["model"] for start in starts]:
+        tagger.load_state_dict({name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]})
     trained = [(name, weight) for name, weight in tagger.named_parameters() if weight.requires_grad]
     pretrained = ("encoder.layers", "encoder.embeddings")
     groups = [

@@ -9,6 +9,7 @@ from wordfreq import top_n_list
 
 from memory_store.words import words_of
 from qa_engine.lexicon import WORD_SIZE
+from training.schedule import fast_arithmetic
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 VOCABULARY_SIZE = 60_000
@@ -18,7 +19,7 @@ def distil_word_vectors(path: Path) -> None:
     """Write the commonest English words, most frequent first, with an int8 vector for each."""
     spellings = (words_of(word) for word in top_n_list("en", VOCABULARY_SIZE))
     words = list(dict.fromkeys(word for word, *rest in filter(None, spellings) if not rest and word.isascii()))
-    with torch.autocast("cpu"):
+    with fast_arithmetic():
         vectors = SentenceTransformer(TEACHER).encode(words, batch_size=512, convert_to_tensor=True).float()
     vectors = vectors - vectors.mean(0)
     axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -WORD_SIZE:]
