@@ -1,5 +1,6 @@
 """The assistant: a message in, a reply out, in one transaction."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -10,6 +11,7 @@ from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
 from assistant.dialogue.turn import Models, Outcome, Turn
 from assistant.language.dates import Clock, ImpossibleDate
+from assistant.looking_back import passed_plans, requests
 from memory_store.errors import MemwalkError
 from memory_store.store import Store
 
@@ -26,14 +28,31 @@ class Assistant:
     zone: ZoneInfo
     date_order: str
 
-    def say(self, text: str, at: datetime, only: str | None = None) -> Reply:
-        """`only` is "tell" or "ask" where the user has said which this is. The reply comes after the commit."""
+    def say(self, text: str, at: datetime, only: str | None = None, once: str | None = None) -> Reply:
+        """The reply comes after the commit.
+
+        `only` is "tell", "ask" (which changes nothing) or "note" (which obeys nothing), where the caller knows which.
+        A message that is sent again with the same `once` changes nothing a second time.
+        """
+
+        def step(turn: Turn) -> Outcome:
+            check(text)
+            if once and not self.store.receipts.add(f"message {once}"):
+                return Reply("That message had reached me already, and I dealt with it once.", "chat"), turn.state
+            return respond(turn, only)
+
+        return self.act(step, at, text)
+
+    def greet(self, at: datetime) -> Reply:
+        """A question about a plan whose day has passed, or a reply with no text."""
+        return self.act(lambda turn: passed_plans.question(turn) or (Reply("", "chat"), turn.state), at)
+
+    def act(self, step: Callable[[Turn], Outcome], at: datetime, text: str = "") -> Reply:
         try:
             clock = self._clock(at)
-            check(text)
             with self.store.transaction():
                 turn = Turn(self.store, self.models, text, clock, State.from_json(self.store.journal.dialogue))
-                reply, state = respond(turn, only)
+                reply, state = step(turn)
                 if state != turn.state:
                     self.store.journal.dialogue = state.as_json()
             if reply.act == "forgot":
@@ -64,10 +83,14 @@ def check(text: str) -> None:
 
 
 def respond(turn: Turn, only: str | None) -> Outcome:
-    if outcome := slash_commands.run(turn) or answering.chosen_person(turn):
+    if only == "note":
+        return telling.tell(turn, turn.models.reader.read(turn.text), None)
+    if outcome := slash_commands.run(turn, only == "ask") or answering.chosen_person(turn):
         return outcome
     intent = intent_of(turn.text, turn.models.reader.read(turn.text))
-    if only == "ask" and intent.act in ("tell", "page") and intent.clauses:
+    if only == "ask" and (intent.act in ("yes", "no", "undo") or not intent.clauses):
+        return turn.only(Reply("That is not a question, so I saved and changed nothing.", "chat"))
+    if only == "ask" and intent.act not in ("ask", "why", "help"):
         intent = Intent("ask", intent.clauses, intent.clauses)
     elif only == "tell" and intent.act in ("ask", "chat"):
         intent = Intent("page", intent.clauses)
@@ -77,6 +100,8 @@ def respond(turn: Turn, only: str | None) -> Outcome:
         case "tell":
             return tell_and_ask(turn, intent)
         case "ask":
+            if looked_back := requests.requested(turn, intent.question):
+                return looked_back
             reply, state = answering.ask(turn, intent.question, turn.text, turn.state.context)
             if only != "ask" and not plainly_asks(turn.text):
                 reply = replace(reply, text=f"{TAKEN_AS_QUESTION}\n{reply.text}")
@@ -89,6 +114,8 @@ def respond(turn: Turn, only: str | None) -> Outcome:
             return forget_requests.go_ahead(turn)
         case "no" | "undo" if turn.state.to_forget:
             return turn.only(Reply("All right, I've kept it.", "chat"))
+        case "yes" | "no" if turn.state.to_settle:
+            return passed_plans.settle(turn, intent.act == "yes")
         case "undo":
             return telling.undo(turn)
         case "wrong":
@@ -99,6 +126,8 @@ def respond(turn: Turn, only: str | None) -> Outcome:
             return turn.only(Reply(wording.HELP, "chat"))
         case "yes" | "no":
             return turn.only(Reply("I wasn't waiting for an answer, so I saved and changed nothing.", "chat"))
+    if asked := passed_plans.question(turn):
+        return replace(asked[0], text=f"I saved nothing from that. {asked[0].text}", act="chat"), asked[1]
     return turn.only(Reply(SMALL_TALK, "chat"))
 
 
@@ -108,4 +137,4 @@ def tell_and_ask(turn: Turn, intent: Intent) -> Outcome:
         return told, state
     question = turn.text[intent.question[0].start : intent.question[-1].end]
     answered, state = answering.ask(turn, intent.question, question, state.context)
-    return replace(answered, text=f"{told.text}\n{answered.text}", saved=True), state
+    return replace(answered, text=f"{told.text}\n{answered.text}", saved=True, entry=told.entry), state

@@ -6,17 +6,15 @@ import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from typing import IO
 from urllib.parse import unquote
 
+from assistant.tables import find_table
 from memory_store.errors import MemwalkError
 from memory_store.graph import Link
 from memory_store.words import words_of
 
 NAME_COLUMNS = ("name", "title")
-SEPARATORS = ",\t;"
-LINES_BEFORE_HEADER = 20
 LONGEST_NAME, MOST_EDGES = 200, 5_000_000
 # Spellings of the relation that leads on from a category to a wider one.
 IS_A = frozenset(("type", "kind", "category", "is a", "instance of", "sub class of", "subclass of"))
@@ -34,29 +32,18 @@ def relation_named(heading: str) -> str:
 
 def table_links(lines: Iterator[str]) -> Iterator[Link]:
     """The column called name or title, else the first, is the subject. A cell may list several values with |."""
-    opening = list(islice(lines, LINES_BEFORE_HEADER))
-    splits = [
-        (number, separator, [relation_named(cell) for cell in next(csv.reader([line], delimiter=separator), [])])
-        for number, line in enumerate(opening)
-        for separator in SEPARATORS
-    ]
-    headers = [split for split in splits if len(list(filter(None, split[2]))) > 1]
-    if not headers:
+    table = find_table(lines, lambda headings: set(headings) & set(NAME_COLUMNS), any)
+    if not table:
         raise MemwalkError("I found no header row with a name column and at least one other.")
-    start, separator, relations = next((split for split in headers if set(split[2]) & set(NAME_COLUMNS)), headers[0])
-    subject = next(
-        (n for n, name in enumerate(relations) if name in NAME_COLUMNS), relations.index(next(filter(None, relations)))
-    )
-    rows = csv.reader(chain(opening[start + 1 :], lines), delimiter=separator, skipinitialspace=True, strict=True)
-    for row in rows:
+    relations = list(map(relation_named, table.header))
+    subject = min(range(len(relations)), key=lambda n: (relations[n] not in NAME_COLUMNS, not relations[n]))
+    for line, row in table.rows:
         cells = [" ".join(cell.split()) for cell in row]
         if any(cells[len(relations) :]):
-            raise MemwalkError(f"Line {start + 1 + rows.line_num} has more cells than the header.")
-        if len(cells) > subject and [relation_named(cell) for cell in cells[: subject + 1]] != relations[: subject + 1]:
-            pairs = (pair for n, pair in enumerate(zip(relations, cells, strict=False)) if n != subject and pair[0])
-            yield from (
-                Link(cells[subject], relation, value.strip()) for relation, cell in pairs for value in cell.split("|")
-            )
+            raise MemwalkError(f"Line {line} has more cells than the header.")
+        pairs = (pair for n, pair in enumerate(zip(relations, cells, strict=False)) if n != subject and pair[0])
+        for relation, cell in pairs if len(cells) > subject else ():
+            yield from (Link(cells[subject], relation, value.strip()) for value in cell.split("|"))
 
 
 def _unescaped(text: str) -> str:

@@ -1,40 +1,16 @@
-"""Work on a whole store: export, rebuild and loading knowledge."""
+"""Work on a whole store: rebuilding, and loading knowledge."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from assistant.dialogue import wording
 from assistant.dialogue.turn import Models
 from assistant.recording.recorder import Recorder
-from memory_store.graph import Edit, Link
+from memory_store.graph import Link
 from memory_store.store import Store
-
-
-def _edit_json(edit: Edit) -> dict[str, Any]:
-    target = edit.target and {"entry": edit.target.entry_id, "span": [edit.target.start, edit.target.end]}
-    return {"kind": edit.kind, "span": [edit.source.start, edit.source.end], "target": target, "change": edit.change}
-
-
-def export(store: Store) -> Iterator[dict[str, Any]]:
-    """One record for each entry, oldest first, with the edits that were made in it."""
-    with store.transaction():
-        entries, edits = store.journal.entries(), store.journal.edits()
-    made_in: dict[int, list[dict[str, Any]]] = {}
-    for edit in edits:
-        made_in.setdefault(edit.source.entry_id, []).append(_edit_json(edit))
-    for entry in entries:
-        record = {
-            "say": entry.text,
-            "at": entry.at.isoformat(),
-            "id": entry.id,
-            "zone": entry.zone,
-            "date_order": entry.date_order,
-        }
-        yield record | ({"day": str(entry.day)} if entry.day else {}) | {"edits": made_in.get(entry.id, [])}
 
 
 @dataclass(frozen=True)

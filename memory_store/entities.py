@@ -1,16 +1,15 @@
 """The people, places and things that the user has named, and the edges that they have given between them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 
 from rapidfuzz import fuzz, process
 
 from memory_store.graph import Link
 from memory_store.knowledge import Knowledge, Walk
+from memory_store.roles import PERSON_ROLES
 from memory_store.words import name_key
 
-PERSON_ROLES = ("with", "who")
-NAMING_ROLES = (*PERSON_ROLES, "place", "thing", "value")
 ALIAS, RELATION, DISTINCT = "also called", "is my", "is not"
 NEAR_SPELLING = 80
 
@@ -27,10 +26,12 @@ class Entities:
         self._links: dict[str, dict[Link, None]] = defaultdict(dict)
         self._inward: dict[str, dict[Link, None]] = defaultdict(dict)
         self._split: set[str] = set()
+        self._mentions: dict[str, Counter[str]] = defaultdict(Counter)
 
     def mention(self, role: str, name: str) -> None:
         key = name_key(name)
         self._spellings.setdefault(key, name)
+        self._mentions[role][key] += 1
         if role == "place" and " " in key:
             self._full_places[key.split()[0]].add(key)
         if role in PERSON_ROLES and key not in self._people:
@@ -54,6 +55,32 @@ class Entities:
         for link in [link for link in self._links[key] if link.relation == ALIAS]:
             del self._links[key][link]
             self._links[name_key(link.object)].pop(Link(link.object, ALIAS, link.subject), None)
+
+    def tally(self, *roles: str) -> list[tuple[str, int]]:
+        """Each entity that has had these roles, under its commonest name, with its mentions; most first."""
+        mentions = sum((self._mentions[role] for role in roles), Counter[str]())
+        shown: dict[str, str] = {}
+        totals: Counter[str] = Counter()
+        for key, count in mentions.most_common():
+            name = self._spellings[key]
+            totals[shown.setdefault(self.identity(name), name)] += count
+        return totals.most_common()
+
+    def links(self) -> list[Link]:
+        return [link for links in self._links.values() for link in links]
+
+    def keys_of(self, name: str) -> set[str]:
+        """The keys of all the names of an entity."""
+        identity = self.identity(name)
+        known = {name_key(name), *(name_key(walk[-1].object) for walk in self.aliases(name)), identity}
+        short = {word for key in known for word in key.split()} | {
+            name_key(link.object) for key in known for link in self._links.get(key, ()) if link.relation == RELATION
+        }
+        others = short | self._full_places.get(name_key(name), set())
+        return known | {key for key in others if self.identity(self._spellings.get(key, key)) == identity}
+
+    def was(self, name: str, role: str) -> bool:
+        return name_key(name) in self._mentions[role]
 
     def is_person(self, name: str) -> bool:
         return name_key(name) in self._people

@@ -1,8 +1,9 @@
 """The records that the store takes and gives. Entries and edits are the truth; the rest is derived."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ class Entry:
     date_order: str
     day: date | None = None
     id: int = 0
+    origin: str = field(default_factory=lambda: uuid4().hex)  # the same for one entry in every file and store
+    import_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Edit:
-    """A correction, merge or teaching: the words that asked for it, the words that it changes, and how."""
+    """A correction, merge, teaching or imported field: the words that made it, the words that it changes, and how."""
 
     kind: str
     source: Passage
@@ -101,6 +104,7 @@ class Memory:
     slot: str | None = None  # a later memory with the same slot ends this one: "odile|home"
     repeat_of: int | None = None
     follows: int | None = None  # the entry told minutes before its own
+    source: str | None = None  # the format whose fields gave it, where it was not read from free text
     id: int = 0
 
     @property

@@ -6,9 +6,10 @@ import numpy as np
 from sqlalchemy import Connection, Integer, bindparam, select
 
 from memory_store import rows
-from memory_store.entities import NAMING_ROLES, Entities
+from memory_store.entities import Entities
 from memory_store.graph import VECTOR_SIZE, Days, Floats, Link
 from memory_store.knowledge import Knowledge
+from memory_store.roles import NAMING_ROLES
 from memory_store.schema import links, memories, owners, parts
 
 OWNER, SEEN = bindparam("owner", type_=Integer), bindparam("seen", type_=Integer)

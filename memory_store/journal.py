@@ -1,18 +1,30 @@
 """The source of truth: entries and edits, with the state of the conversation."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from memory_store.graph import Edit, Entry, Passage
 from memory_store.rows import among
 from memory_store.schema import edits, entries, owners, reliances
 
+# Built once, because an import runs them for every row.
+ADD, ADD_EDIT = insert(entries).returning(entries.c.id), insert(edits)
+LATEST = (
+    select(entries)
+    .where(entries.c.owner == bindparam("owner"), entries.c.id < bindparam("before"))
+    .order_by(entries.c.id.desc())
+    .limit(1)
+)
+PAST_EVERY_ID = 2**31 - 1
+
 
 def _entry(row: Row[Any]) -> Entry:
-    return Entry(row.text, datetime.fromisoformat(row.at), row.zone, row.date_order, row.day, row.id)
+    at = datetime.fromisoformat(row.at)
+    return Entry(row.text, at, row.zone, row.date_order, row.day, row.id, row.origin, row.import_id)
 
 
 def _edit(row: Row[Any]) -> Edit:
@@ -29,30 +41,37 @@ class Journal:
     def __init__(self, connection: Connection, owner: int) -> None:
         self._run, self._owner = connection.execute, owner
         self._entries = select(entries).where(entries.c.owner == owner)
-        self._edits = select(edits).where(edits.c.owner == owner).order_by(edits.c.id)
+        self._edits = select(edits).order_by(edits.c.id)
 
     def add(self, entry: Entry) -> Entry:
         values = {**vars(entry), "at": entry.at.isoformat(), "owner": self._owner}
         del values["id"]
-        return _entry(self._run(insert(entries).returning(entries), values).one())
+        return replace(entry, id=self._run(ADD, values).scalar_one())
 
     def entries(self, ids: Collection[int] | None = None) -> list[Entry]:
         chosen = self._entries if ids is None else self._entries.where(among(entries.c.id, ids))
         return [_entry(row) for row in self._run(chosen.order_by(entries.c.id))]
 
-    def latest(self, before: int | None = None) -> Entry | None:
-        earlier = self._entries if before is None else self._entries.where(entries.c.id < before)
-        row = self._run(earlier.order_by(entries.c.id.desc()).limit(1)).first()
+    def latest(self, before: int = PAST_EVERY_ID) -> Entry | None:
+        row = self._run(LATEST, {"owner": self._owner, "before": before}).first()
         return _entry(row) if row else None
 
-    def rewrite(self, entry_id: int, text: str) -> None:
-        self._run(update(entries).where(entries.c.id == entry_id).values(text=text))
+    def by_origin(self, origins: Collection[str]) -> dict[str, Entry]:
+        return {row.origin: _entry(row) for row in self._run(self._entries.where(entries.c.origin.in_(origins)))}
+
+    def made_at(self, moments: Collection[datetime]) -> list[Entry]:
+        spelt = [moment.isoformat() for moment in moments]
+        return [_entry(row) for row in self._run(self._entries.where(entries.c.at.in_(spelt)))]
+
+    def rewrite(self, entry: Entry) -> None:
+        values = {"text": entry.text, "at": entry.at.isoformat(), "day": entry.day}
+        self._run(update(entries).where(entries.c.id == entry.id).values(values))
 
     def remove(self, entry_id: int) -> None:
         self._run(delete(entries).where(entries.c.id == entry_id))
 
     def add_edit(self, edit: Edit) -> None:
-        self._run(insert(edits), {"owner": self._owner, **_edit_columns(edit)})
+        self._run(ADD_EDIT, {"owner": self._owner, **_edit_columns(edit)})
 
     def move_edit(self, edit: Edit) -> None:
         self._run(update(edits).where(edits.c.id == edit.id).values(_edit_columns(edit)))
@@ -62,13 +81,15 @@ class Journal:
 
     def edits(self, entry_ids: Collection[int] | None = None) -> list[Edit]:
         """The edits that were made in, or made to, these entries."""
-        chosen = self._edits
-        if entry_ids is not None:
-            chosen = chosen.where(among(edits.c.entry_id, entry_ids) | among(edits.c.target_entry_id, entry_ids))
-        return [_edit(row) for row in self._run(chosen)]
+        if entry_ids is None:
+            return [_edit(row) for row in self._run(self._edits.where(edits.c.owner == self._owner))]
+        touching = among(edits.c.entry_id, entry_ids) | among(edits.c.target_entry_id, entry_ids)
+        return [_edit(row) for row in self._run(self._edits.where(touching)) if row.owner == self._owner]
 
     def edits_of_kind(self, *kinds: str) -> list[Edit]:
-        return [_edit(row) for row in self._run(self._edits.where(edits.c.kind.in_(kinds)))]
+        # Sorted here: ordering by id would tempt SQLite to scan every edit, imported fields included.
+        found = self._run(select(edits).where(edits.c.owner == self._owner, edits.c.kind.in_(kinds)))
+        return sorted(map(_edit, found), key=lambda edit: edit.id)
 
     def rely(self, entry_id: int, on_entry_id: int) -> None:
         self._run(insert(reliances), {"entry_id": entry_id, "on_entry_id": on_entry_id})

@@ -50,6 +50,11 @@ class Knowledge:
     def add(self, links: Iterable[Link]) -> int:
         return store_links(*self._sources[0], links)
 
+    def loaded(self) -> list[Link]:
+        connection, owner = self._sources[0]
+        found = connection.execute(select(knowledge).where(knowledge.c.owner == owner))
+        return [Link(row.subject, row.relation, row.object, world=True) for row in found]
+
     def reload(self) -> None:
         self.about.cache_clear()
         self._edges.cache_clear()

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
 
 from memory_store import rows, sqlite
 from memory_store.graph import Days, Link, Memory, Part
@@ -15,6 +16,10 @@ from memory_store.schema import links, memories, owners, parts
 from memory_store.words import stems_of
 
 PARTS = select(parts).where(parts.c.memory_id.in_(bindparam("ids", literal_execute=True))).order_by(parts.c.id)
+ADD, ADD_PARTS = insert(memories).returning(memories.c.id), insert(parts)
+SAME_DAYS = select(memories).where(
+    *(memories.c[name] == bindparam(name) for name in ("owner", "first_day", "last_day", "topic"))
+)
 
 
 class Memories:
@@ -24,7 +29,7 @@ class Memories:
 
     def add(self, memory: Memory) -> Memory:
         values = {"owner": self._owner, **rows.memory_columns(memory)}
-        memory = replace(memory, id=self._run(insert(memories).returning(memories.c.id), values).scalar_one())
+        memory = replace(memory, id=self._run(ADD, values).scalar_one())
         self._write_parts(memory)
         return memory
 
@@ -37,7 +42,7 @@ class Memories:
 
     def _write_parts(self, memory: Memory) -> None:
         if memory.parts:
-            self._run(insert(parts), [{"memory_id": memory.id, **rows.part_columns(part)} for part in memory.parts])
+            self._run(ADD_PARTS, [{"memory_id": memory.id, **rows.part_columns(part)} for part in memory.parts])
         self.index_words(memory)
 
     def index_words(self, memory: Memory) -> None:
@@ -61,7 +66,10 @@ class Memories:
         self._run(update(owners).where(owners.c.id == self._owner).values(generation=owners.c.generation + 1))
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Memory]:
-        found = [row for row in self._run(select(memories).where(*conditions)) if row.owner == self._owner]
+        return self._with_parts(self._run(select(memories).where(*conditions)))
+
+    def _with_parts(self, selected: Iterable[Row[Any]]) -> list[Memory]:
+        found = [row for row in selected if row.owner == self._owner]
         edges: dict[int, list[Part]] = defaultdict(list)
         for row in self._run(PARTS, {"ids": [row.id for row in found]}) if found else ():
             edges[row.memory_id].append(rows.part_from(row))
@@ -81,8 +89,8 @@ class Memories:
         return self._where(among(memories.c.repeat_of, ids))
 
     def on_same_days(self, memory: Memory) -> list[Memory]:
-        same = memories.c.first_day == memory.days.first, memories.c.last_day == memory.days.last
-        return self._where(memories.c.owner == self._owner, *same, memories.c.topic == memory.topic)
+        same = {"first_day": memory.days.first, "last_day": memory.days.last, "topic": memory.topic}
+        return self._with_parts(self._run(SAME_DAYS, {"owner": self._owner, **same}))
 
     def in_slots(self, slots: Collection[str]) -> list[Memory]:
         return self._where(memories.c.slot.in_(slots), memories.c.repeat_of.is_(None)) if slots else []

@@ -17,3 +17,5 @@ ROLES = (
     "except",
 )
 STATUSES = ("did", "other", "not", "wish", "plan", "fact", "note")
+PERSON_ROLES = ("with", "who")
+NAMING_ROLES = (*PERSON_ROLES, "place", "thing", "value")

@@ -8,6 +8,8 @@ from sqlalchemy import ColumnElement, Row, bindparam
 
 from memory_store.graph import Days, Floats, Memory, Part, Passage
 from memory_store.quantities import Quantity, Unit
+from memory_store.roles import NAMING_ROLES
+from memory_store.words import name_key
 
 STORED_FLOAT = np.dtype("<f2")
 
@@ -30,6 +32,7 @@ def memory_columns(memory: Memory) -> dict[str, Any]:
     return {
         **vars(memory.passage),
         **{name: getattr(memory, name) for name in ("text", "status", "topic", "slot", "repeat_of", "follows")},
+        "source": memory.source,
         **{name: pack(getattr(memory, name)) for name in ("statuses", "topics", "vector")},
         **{"first_day": days.first, "last_day": days.last, "precision": days.precision, "vague": days.vague},
         "day_order": memory.order,
@@ -38,11 +41,12 @@ def memory_columns(memory: Memory) -> dict[str, Any]:
 
 def part_columns(part: Part) -> dict[str, Any]:
     quantity = part.quantity and [part.quantity.value, *vars(part.quantity.unit).values()]
-    return {**vars(part), "quantity": quantity, "roles": pack(part.roles), "key": pack(part.key)}
+    name = name_key(part.text) if part.role in NAMING_ROLES else None
+    return {**vars(part), "name": name, "quantity": quantity, "roles": pack(part.roles), "key": pack(part.key)}
 
 
 def part_from(row: Sequence[Any]) -> Part:
-    _, _, role, text, lead, quantity, roles, key = row
+    _, _, role, text, _, lead, quantity, roles, key = row
     return Part(role, text, unpack(roles), unpack(key), lead, quantity and Quantity(quantity[0], Unit(*quantity[1:])))
 
 
@@ -61,5 +65,6 @@ def memory_from(row: Row[Any], parts: Sequence[Part]) -> Memory:
         row.slot,
         row.repeat_of,
         row.follows,
+        row.source,
         row.id,
     )

@@ -34,6 +34,22 @@ owners = Table(
     # Rises whenever derived rows change other than by growing, which tells every process to reload its index.
     Column("generation", Integer, nullable=False),
     Column("dialogue", JSON, nullable=False),
+    Column("secret", Text, nullable=False),
+)
+
+tokens = Table("tokens", metadata, Column("digest", Text, primary_key=True), _reference("owner", "owners"))
+
+# Keyed hashes of what must not be taken in again: a forgotten record, a message that was handled.
+receipts = Table("receipts", metadata, Column("digest", Text, primary_key=True), _reference("owner", "owners"))
+
+imports = Table(
+    "imports",
+    metadata,
+    _id(),
+    _reference("owner", "owners"),
+    Column("name", Text, nullable=False),
+    Column("at", Text, nullable=False),
+    sqlite_autoincrement=True,
 )
 
 entries = Table(
@@ -46,6 +62,10 @@ entries = Table(
     Column("zone", Text, nullable=False),
     Column("date_order", Text, nullable=False),
     Column("day", Date),
+    Column("origin", Text, nullable=False),
+    _reference("import_id", "imports", nullable=True),
+    Index("ix_entries_origin", "owner", "origin", unique=True),
+    Index("ix_entries_at", "owner", "at"),
     sqlite_autoincrement=True,
 )
 
@@ -62,6 +82,7 @@ edits = Table(
     Column("target_start", Integer),
     Column("target_end", Integer),
     Column("change", JSON, nullable=False),
+    Index("ix_edits_kind", "owner", "kind"),
     sqlite_autoincrement=True,
 )
 
@@ -84,6 +105,7 @@ memories = Table(
     Column("slot", Text, index=True),
     _reference("repeat_of", "memories", nullable=True),
     Column("follows", Integer, index=True),
+    Column("source", Text),
     Column("statuses", LargeBinary, nullable=False),
     Column("topics", LargeBinary, nullable=False),
     Column("vector", LargeBinary, nullable=False),
@@ -98,6 +120,7 @@ parts = Table(
     _reference("memory_id", "memories"),
     Column("role", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Column("name", Text, index=True),  # the key of the entity that it names
     Column("lead", Text, nullable=False),
     Column("quantity", JSON(none_as_null=True)),
     Column("roles", LargeBinary, nullable=False),

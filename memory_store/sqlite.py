@@ -14,6 +14,7 @@ from memory_store.graph import Days
 
 APPLICATION_ID = 0x4D57414C  # "MWAL"
 BUSY_SECONDS = 60
+INDEX = text("INSERT OR REPLACE INTO memory_words (rowid, words) VALUES (:id, :words)")
 SEARCH = text("""
     SELECT memories.id FROM memory_words CROSS JOIN memories ON memories.id = memory_words.rowid
     WHERE memory_words MATCH :terms AND owner = :owner
@@ -56,7 +57,8 @@ def _refuse_strangers(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def open_read_only(path: Path) -> Engine:
-    return create_engine("sqlite://", creator=lambda: sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True))
+    settings = {"uri": "true", "immutable": "1"}
+    return create_engine(URL.create("sqlite", database=path.as_uri(), query=settings))
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -74,8 +76,7 @@ def create_search_index(connection: Connection) -> None:
 
 
 def index_words(connection: Connection, memory_id: int, stems: Sequence[str]) -> None:
-    statement = text("INSERT OR REPLACE INTO memory_words (rowid, words) VALUES (:id, :words)")
-    connection.execute(statement, {"id": memory_id, "words": " ".join(stems)})
+    connection.execute(INDEX, {"id": memory_id, "words": " ".join(stems)})
 
 
 def search(connection: Connection, owner: int, grams: Sequence[str], days: Days, limit: int, every: bool) -> list[int]:

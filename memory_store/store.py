@@ -1,5 +1,6 @@
 """One owner's memory graph."""
 
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -9,11 +10,15 @@ from memory_store import sqlite
 from memory_store.database import Database
 from memory_store.entities import Entities
 from memory_store.graph import Days, Floats
+from memory_store.history import History
+from memory_store.imports import Imports
 from memory_store.index import Index
 from memory_store.journal import Journal
 from memory_store.knowledge import STARTER, Knowledge
 from memory_store.memories import Memories
+from memory_store.receipts import Receipts
 from memory_store.schema import owners
+from memory_store.tokens import Tokens
 from memory_store.words import stems_of
 
 ALWAYS = Days(date.min, date.max)
@@ -30,8 +35,13 @@ class Store:
         self.journal = Journal(connection, owner)
         self.memories = Memories(connection, owner, self.knowledge)
         self.index = Index(connection, owner, self.knowledge)
+        self.history = History(connection, owner, self.memories)
+        self.imports = Imports(connection, owner)
+        self.receipts = Receipts(connection, owner)
+        self.tokens = Tokens(connection, owner)
         with self.transaction():
-            connection.execute(sqlite.insert_new(owners), {"id": owner, "generation": 0, "dialogue": {}})
+            newcomer = {"id": owner, "generation": 0, "dialogue": {}, "secret": secrets.token_hex()}
+            connection.execute(sqlite.insert_new(owners), newcomer)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

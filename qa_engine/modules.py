@@ -107,6 +107,10 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     for match in used:
         for key, text in reversed(names_in(match, given).items()):
             named.setdefault(key, text)
+    if times := given.probe.times:
+        tally = Counter(key for match in used for key in names_in(match, given))
+        named = {key: text for key, text in named.items() if tally[key] in times}
+        return values(named, (match for match in used if named.keys() & names_in(match, given)))
     counted = "many" in given.probe.words or given.probe.unit
     amount = next((node for node in best if node.quantity and (counted or node.relation == "amount")), None)
     if len(named) == 1 and amount and amount.quantity and (given.probe.unit or _is_plain(amount.text)):

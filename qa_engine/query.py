@@ -41,6 +41,7 @@ class Probe:
     unit: Unit | None = None
     refers_back: bool = False
     looks_back: bool = False  # whether its tense or wording asks about the past
+    times: range | None = None  # how often a name must come up to be an answer: "which films did I see twice?"
 
     @property
     def parts(self) -> list[Part]:

@@ -1,12 +1,19 @@
+import os
+import re
+import subprocess
+import sys
 from contextlib import closing
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import httpx
 import pytest
 from hypothesis import settings
 
 from assistant.conversation import Assistant
 from assistant.dialogue.turn import Models
+from assistant.importers.importing import run_import
+from assistant.importers.records import Setting
 from memory_store.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -24,6 +31,10 @@ class Chat:
         self.now = datetime.fromisoformat(at) if at else self.now + timedelta(minutes=1)
         return self.assistant.say(text, self.now)
 
+    def take(self, path, date_order=None, dry_run=False):
+        setting = Setting(self.now.replace(tzinfo=self.assistant.zone), date_order)
+        return list(run_import(self.assistant, path, setting, dry_run))[-1]
+
     def entries(self):
         with self.store.transaction():
             return [entry.text for entry in self.store.journal.entries()]
@@ -34,6 +45,67 @@ class Chat:
 
     def bytes_on_disk(self):
         return b"".join(path.read_bytes() for path in self.store.database.path.parent.iterdir()).lower()
+
+
+class Server:
+    """A real `memwalk serve` on a free loopback port."""
+
+    token = "a-token-for-tests"
+
+    def __init__(self, db, *options):
+        self.db, self.options, self.port = db, options, 0
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "memwalk", "serve", "--db", self.db, "--zone", "UTC", "--port", self.port]
+        self.process = subprocess.Popen(
+            list(map(str, [*command, *self.options])),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=os.environ | {"MEMWALK_TOKEN": self.token},
+        )
+        self.link, self.port = re.search(r"http\S+:(\d+)/#\S+", self.process.stdout.readline()).group(0, 1)
+        self.url = self.link.split("/#")[0]
+        headers = {"Authorization": f"Bearer {self.token}"}
+        self.client = httpx.Client(base_url=self.url, headers=headers, trust_env=False, timeout=60)
+
+    def stop(self):
+        """Returns the rest of its log."""
+        self.client.close()
+        self.process.terminate()
+        return "" if self.process.stdout.closed else self.process.communicate()[0]
+
+    def say(self, text, **fields):
+        return self.client.post("/api/messages", json={"say": text, **fields}).json()
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def start(*options):
+        servers.append(Server(tmp_path / f"served-{len(servers)}.db", *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(name, content):
+        (path := tmp_path / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
 
 
 @pytest.fixture(scope="session")

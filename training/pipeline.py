@@ -27,7 +27,7 @@ from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
 FOLDS = ("a", "b")
-SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 3, 10
+SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 2, 10
 
 
 def show_progress() -> None:
@@ -58,7 +58,8 @@ def train_folds(folds: dict[str, list[Diary]], pairs: list[Diary], data: Path, r
     train_tagger(pairs, data / "knowledge", SHARED_EPOCHS, seed, runs / "shared.pt")
     smaller = min(folds.values(), key=len)
     side_by_side(
-        train_fold, ((fold + pairs if fold is smaller else fold, name, data, runs, seed) for name, fold in folds.items())
+        train_fold,
+        ((fold + pairs if fold is smaller else fold, name, data, runs, seed) for name, fold in folds.items()),
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.dialogue import wording
+from assistant.dialogue.charts import chart_for
 from assistant.dialogue.quoting import evidence_for
-from assistant.dialogue.reply import Edge, Reply
+from assistant.dialogue.reply import Edge, End, Reply
 from assistant.dialogue.turn import Turn
 from memory_store.graph import Memory
 from qa_engine.engine import Answer
@@ -15,15 +16,20 @@ from qa_engine.modules import Match
 MOST_NEAREST, MOST_RECAPPED, MOST_LOSERS = 3, 30, 5
 NEAR_MISS, LEAST_BEARING = 0.15, 0.02
 TOTALS = ("count", "sum", "mean", "distinct")
+KIND_OF_ROLE = {"with": "person", "who": "person", "place": "place", "during": "place", "thing": "thing"}
 UNKNOWN = {"unknown": True}
 
 
 def paths_of(turn: Turn, answer: Answer) -> list[list[Edge]]:
-    def name(end: Memory | str) -> str:
-        return end if isinstance(end, str) else f"[{wording.label(end, turn.today)}]"
+    def end(node: Memory | str, step: Step) -> End:
+        if isinstance(node, str):
+            is_known = step.world and (node is step.source) == step.backward
+            return End(node, "world" if is_known else KIND_OF_ROLE.get(step.relation, "value"))
+        return End(wording.label(node, turn.today), "fact" if node.status == "fact" else "episode", node.id)
 
     def edge(step: Step) -> Edge:
-        return Edge(name(step.source), step.relation, name(step.target), step.weight, step.backward, step.world)
+        source, target = end(step.source, step), end(step.target, step)
+        return Edge(source, step.relation, target, step.weight, step.backward, step.world)
 
     return [list(map(edge, path)) for path in explain(turn.models.lexicon, answer)]
 
@@ -93,9 +99,8 @@ def reply_for(turn: Turn, answer: Answer) -> Reply:
     elif not used:
         used, near = near[:2], []
     evidence, nearest = evidence_for(turn.store, distinct(used)), evidence_for(turn.store, near)
-    return Reply(
-        text, "answered", result.as_json(), evidence, paths_of(turn, answer), nearest, confidence=answer.confidence
-    )
+    reply = Reply(text, "answered", result.as_json(), evidence, paths_of(turn, answer), nearest)
+    return replace(reply, confidence=answer.confidence, chart=chart_for(answer))
 
 
 def reasons_for(turn: Turn, answer: Answer) -> Reply:

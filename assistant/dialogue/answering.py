@@ -15,7 +15,7 @@ from assistant.dialogue.turn import Outcome, Turn
 from assistant.language.dates import names_no_year
 from assistant.language.pronouns import mentions_in
 from assistant.language.reading import Clause
-from memory_store.entities import PERSON_ROLES
+from memory_store.roles import PERSON_ROLES
 from memory_store.words import name_key, words_of
 from qa_engine.engine import Answer
 from qa_engine.query import Probe, Query
@@ -87,7 +87,7 @@ def ask(turn: Turn, clauses: Sequence[Clause], text: str, context: Context) -> O
     )
     if choice := namesakes(turn, answer):
         question = f"Which {choice[0]} do you mean: {wording.listed(choice[1:], 'or')}?"
-        return Reply(question, "clarify"), replace(state, to_choose=choice)
+        return Reply(question, "clarify", choices=choice[1:]), replace(state, to_choose=choice)
     return replace(answer_replies.reply_for(turn, answer), reasoning=answer), state
 
 

@@ -39,6 +39,10 @@ def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
     if not memories:
         text = "I found nothing like that to forget, and saved nothing. To keep these words, put /note before them."
         return turn.only(Reply(text, "clarify"))
+    return ask_about(turn, memories)
+
+
+def ask_about(turn: Turn, memories: Sequence[Memory]) -> Outcome:
     passages = passages_behind(turn.store, memories)
     entries = {entry.id: entry.text for entry in turn.store.journal.entries({one.entry_id for one in passages})}
     quotes = [
@@ -46,7 +50,7 @@ def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
     ]
     text = "\n".join(["This would go for good:", *quotes, "Forget it? (yes or no)"])
     pending = [[one.entry_id, one.start, one.end] for one in passages]
-    reply = Reply(text, "confirm", evidence=evidence_for(turn.store, memories))
+    reply = Reply(text, "confirm", evidence=evidence_for(turn.store, memories), choices=("Yes", "No"))
     return reply, State(turn.state.context, turn.state.last, to_forget=pending)
 
 

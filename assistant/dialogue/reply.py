@@ -1,7 +1,7 @@
 """What the assistant says back, in the one shape that every front end shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from qa_engine.engine import Answer
@@ -20,19 +20,67 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class End:
+    """A node of a walk. `kind` is episode, fact, person, place, thing, world or value."""
+
+    name: str
+    kind: str
+    memory: int | None = None
+
+
+@dataclass(frozen=True)
 class Edge:
     """A step of a walk. It is `backward` where the graph holds it the other way round."""
 
-    source: str
+    source: End
     relation: str
-    target: str
+    target: End
     weight: float
     backward: bool = False
     world: bool = False
 
     def as_json(self) -> dict[str, Any]:
+        ends = self.source, self.target
         rest = {"weight": round(self.weight, 2), "backward": self.backward, "world": self.world}
-        return {"from": self.source, "relation": self.relation, "to": self.target, **rest}
+        nodes = {"kinds": [end.kind for end in ends], "memories": [end.memory for end in ends]}
+        return {"from": self.source.name, "relation": self.relation, "to": self.target.name, **rest, **nodes}
+
+
+@dataclass(frozen=True)
+class Card:
+    """A memory with its parts. `words` are its own, and `excerpt` has the rest of a short entry too."""
+
+    id: int
+    entry: int
+    status: str
+    summary: str
+    day: str | None
+    when: str
+    parts: list[dict[str, str]]
+    words: str
+    excerpt: str
+    source: str | None
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    bars: list[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of a recap or list, with the ids of the memories behind it."""
+
+    text: str
+    memories: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Sequence[Line]
+    chart: Chart | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +97,11 @@ class Reply:
     confidence: float | None = None
     weighted: bool = False  # whether the user asked to see the weights
     reasoning: Answer | None = None
+    entry: int | None = None  # the entry that was saved, with the `memories` that it made or changed
+    memories: Sequence[Card] = ()
+    choices: Sequence[str] = ()  # replies to our question
+    chart: Chart | None = None
+    sections: Sequence[Section] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -60,4 +113,9 @@ class Reply:
             "nearest": [vars(item) for item in self.nearest],
             "saved": self.saved,
             "confidence": self.confidence and round(self.confidence, 2),
+            "entry": self.entry,
+            "memories": [vars(card) for card in self.memories],
+            "choices": list(self.choices),
+            "chart": self.chart and vars(self.chart),
+            "sections": [asdict(section) for section in self.sections],
         }

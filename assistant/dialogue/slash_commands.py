@@ -1,6 +1,7 @@
-"""/note and /find, which take their text as it is."""
+"""The commands that begin with a slash, which take their text as it is."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
@@ -10,13 +11,19 @@ from assistant.dialogue.reply import Reply
 from assistant.dialogue.turn import Outcome, Turn
 from assistant.language.dates import Clock, resolve
 from assistant.language.time_words import MONTHS, WEEKDAYS, normal_form
+from assistant.looking_back import requests
 
-COMMAND = re.compile(r"\s*/(note|find)(?:[ \t]+|\r?\n|$)(.*)", re.I | re.S)
+COMMAND = re.compile(r"\s*/(note|find|recap|show|onthisday|upcoming|unseen)(?:[ \t]+|\r?\n|$)(.*)", re.I | re.S)
 DAY_PREFIX = re.compile(r"(\d{4}-\d\d-\d\d)(?::?\s+)(?=\S)|([^:\n]{3,40})(?::\s+|\r?\n\s*)(?=\S)")
 DAY_WORDS = re.compile(
     rf"(?:(?:{'|'.join((*MONTHS, *WEEKDAYS))}|yesterday|today|last|night|day|ago|[\d/.-]+(?:th)?)(?: |$))+"
 )
 MOST_FOUND = 20
+LISTS: dict[str, Callable[[Turn], Outcome]] = {
+    "onthisday": requests.on_this_day,
+    "upcoming": requests.coming_up,
+    "unseen": requests.not_seen,
+}
 
 
 def filed_day(text: str, clock: Clock) -> tuple[date | None, str]:
@@ -41,9 +48,12 @@ def find(turn: Turn, words: str) -> Outcome:
     return turn.only(Reply(text if ids else "No entry has those words.", "answered", evidence=found))
 
 
-def run(turn: Turn) -> Outcome | None:
-    if not (command := COMMAND.match(turn.text)):
+def run(turn: Turn, only_asks: bool) -> Outcome | None:
+    if not (command := COMMAND.match(turn.text)) or (only_asks and command[1].lower() == "note"):
         return None
-    if not command[2].strip():
+    name, words = command[1].lower(), command[2]
+    if name in LISTS:
+        return LISTS[name](turn)
+    if name != "recap" and not words.strip():
         return turn.only(Reply(f"Put the words after /{command[1]}. Nothing was saved.", "clarify"))
-    return (note if command[1].lower() == "note" else find)(turn, command[2])
+    return {"note": note, "find": find, "recap": requests.recap_named, "show": requests.show}[name](turn, words)

@@ -33,6 +33,8 @@ class State:
     to_forget: list[list[int]] = field(default_factory=list)  # passages that wait for a yes
     to_choose: list[str] = field(default_factory=list)  # a name, then the people that it could mean
     forgot: bool = False  # whether the last change was to forget
+    to_settle: list[int] = field(default_factory=list)  # the passage of a plan that waits for a yes or no
+    shown: list[list[int]] = field(default_factory=list)  # the memories behind each line of the last recap
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -42,4 +44,4 @@ class State:
         if not saved:
             return cls()
         last = saved["last"] and Asked(**{**saved["last"], "context": Context(**saved["last"]["context"])})
-        return cls(Context(**saved["context"]), last, saved["to_forget"], saved["to_choose"], saved["forgot"])
+        return cls(**saved | {"context": Context(**saved["context"]), "last": last})

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from assistant.dialogue import answering, wording
+from assistant.dialogue.cards import cards_for
 from assistant.dialogue.repairs import REPAIR_KINDS, signature
-from assistant.dialogue.reply import Reply
+from assistant.dialogue.reply import Act, Reply
 from assistant.dialogue.state import Context, State
 from assistant.dialogue.turn import Outcome, Turn
 from assistant.language.dates import ImpossibleDate
@@ -15,11 +16,12 @@ from assistant.language.reading import Clause
 from assistant.recording.edits import LINK_KINDS, Change, change_for, links_for
 from assistant.recording.recorder import STATEMENTS, memory_at, passage_of
 from assistant.recording.timing import clock_of, stated_days
-from memory_store.graph import Edit, Entry, Memory
+from memory_store.graph import Edit, Entry, Memory, Passage
 
 EDITING = ("fix", "more", "retract", "drop", "add")
 # A fix must also find something to change, so it may be less sure of its memory than other edits.
 LEAST_FIT, LEAST_FIT_UNCHECKED = 0.2, 0.5
+MOST_CARDS = 12
 Targets = dict[Clause, Memory]
 
 
@@ -58,6 +60,10 @@ def _change(turn: Turn, clause: Clause, target: Memory | None) -> Change | None:
     return change if clause.type == "more" or any(change.values()) else None
 
 
+def _new_entry(turn: Turn, day: date | None = None) -> Entry:
+    return turn.store.journal.add(Entry(turn.text, turn.clock.now, turn.clock.zone, turn.clock.date_order, day))
+
+
 def keep(
     turn: Turn, clauses: Sequence[Clause], targets: Targets | None, day: date | None = None
 ) -> tuple[list[Memory], list[Edit]]:
@@ -65,14 +71,12 @@ def keep(
     changes = (
         [(clause, _change(turn, clause, targets.get(clause))) for clause in clauses] if targets is not None else []
     )
-    entry = turn.store.journal.add(Entry(turn.text, turn.clock.now, turn.clock.zone, turn.clock.date_order, day))
-    edits = []
+    entry, edits = _new_entry(turn, day), []
     for clause, change in changes:
         if change is not None:
             target = targets[clause].passage if targets and clause in targets else None
             edits.append(Edit(clause.type, passage_of(entry, clause), target, change))
-            turn.store.journal.add_edit(edits[-1])
-    return turn.recorder.record(entry, clauses, edits), edits
+    return turn.recorder.keep(entry, clauses, edits), edits
 
 
 def context_after(memories: Sequence[Memory]) -> Context:
@@ -90,7 +94,13 @@ def _described(turn: Turn, edit: Edit) -> str:
         return f"I'll keep them apart. Give each a fuller name, as in “the lunch was with {name} Lee, not {name}”."
     if edit.kind in LINK_KINDS:
         return f"Saved: {'; '.join(' '.join(link) for link in edit.change['links'])}."
-    opening = {"more": "Added. Now", "drop": "I'll leave out", "wrong": "I'll leave out", "add": "I'll include"}
+    opening = {
+        "happened": "Saved for",
+        "more": "Added. Now",
+        "drop": "I'll leave out",
+        "wrong": "I'll leave out",
+        "add": "I'll include",
+    }
     return " ".join(
         f"{opening.get(edit.kind, 'Corrected. Now')} {wording.dated(memory, turn.today)}."
         for memory in edited_memories(turn, [edit])
@@ -111,6 +121,23 @@ def _doubts(turn: Turn, clauses: Sequence[Clause], edits: Sequence[Edit]) -> lis
     return list(dict.fromkeys(doubts))
 
 
+def _saved(turn: Turn, text: str, act: Act, memories: Sequence[Memory]) -> Reply:
+    entry, shown = turn.store.journal.latest(), [one for one in memories if one.status != "note" and not one.repeat_of]
+    cards = cards_for(turn.store, shown[:MOST_CARDS], turn.today)
+    return Reply(text, act, saved=True, entry=entry.id if entry else None, memories=cards)
+
+
+def amend(turn: Turn, kind: str, target: Passage | None, change: Change) -> Outcome:
+    """Keep an edit that is already settled, with the turn's text as its words."""
+    if target and not turn.store.journal.entries([target.entry_id]):
+        return turn.only(Reply("That memory is gone, so I changed nothing.", "chat"))
+    entry = _new_entry(turn)
+    edit = Edit(kind, Passage(entry.id, 0, len(turn.text)), target, change)
+    turn.recorder.keep(entry, turn.models.reader.read(turn.text), [edit])
+    changed = edited_memories(turn, [edit])
+    return _saved(turn, _described(turn, edit), "corrected", changed), State(context_after(changed))
+
+
 def tell(turn: Turn, clauses: Sequence[Clause], targets: Targets | None, day: date | None = None) -> Outcome:
     memories, edits = keep(turn, clauses, targets, day)
     sentences = [_described(turn, edit) for edit in edits]
@@ -119,12 +146,11 @@ def tell(turn: Turn, clauses: Sequence[Clause], targets: Targets | None, day: da
         sentences.insert(0, wording.saved(own, day or turn.clock.waking_day, turn.today))
     doubts = _doubts(turn, clauses, edits) if targets is not None else []
     corrected = any(edit.target for edit in edits)
-    reply = Reply(
-        " ".join(sentences + doubts), "clarify" if doubts else "corrected" if corrected else "saved", saved=True
-    )
+    act: Act = "clarify" if doubts else "corrected" if corrected else "saved"
+    reply = _saved(turn, " ".join(sentences + doubts), act, [*own, *edited_memories(turn, edits)])
     if turn.state.last and any(edit.kind in REPAIR_KINDS for edit in edits):
         again, state = answering.ask_again(turn, turn.state.last)
-        return replace(again, text=f"{reply.text}\n{again.text}", act=reply.act, saved=True), state
+        return replace(again, text=f"{reply.text}\n{again.text}", act=act, saved=True, entry=reply.entry), state
     return reply, State(context_after([*memories, *edited_memories(turn, edits)]), turn.state.last)
 
 
@@ -138,13 +164,17 @@ def wrong(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
     return turn.only(Reply(f"Sorry. What is off? You can say {advice}, or “undo”.", "clarify"))
 
 
-def undo(turn: Turn) -> Outcome:
-    if turn.state.forgot:
-        return Reply(
-            "Forgetting is final, so I changed nothing. “undo” again removes the last saved message.", "chat"
-        ), State()
-    entry = turn.store.journal.latest()
+def undo(turn: Turn, entry_id: int | None = None) -> Outcome:
+    """Take back an entry: the last one, unless another is named."""
+    if turn.state.forgot and entry_id is None:
+        text = "Forgetting is final, so I changed nothing. “undo” again removes the last saved message."
+        return Reply(text, "chat"), State()
+    journal = turn.store.journal
+    entry = journal.latest() if entry_id is None else next(iter(journal.entries([entry_id])), None)
     if not entry:
         return turn.only(Reply("There is nothing to undo.", "chat"))
+    if entry.import_id:
+        text = "The last change was an import, so I changed nothing. “memwalk imports undo” takes it back whole."
+        return turn.only(Reply(text, "chat"))
     turn.recorder.remove(entry)
     return Reply(f"Undone: “{wording.shortened(entry.text, 200)}”", "corrected"), State()

@@ -53,4 +53,4 @@ class Turn:
 
     def only(self, reply: Reply) -> Outcome:
         """A reply that leaves the conversation where it was, less any question of ours that is pending."""
-        return reply, replace(self.state, to_forget=[], to_choose=[])
+        return reply, replace(self.state, to_forget=[], to_choose=[], to_settle=[])

@@ -19,11 +19,17 @@ SAVED_AS = {
     "plan": "Saved as a plan for {day}",
     "fact": "Saved as a fact",
 }
+ACTIVITY_NAMES = {
+    "misc": "Other", "tv": "TV", "diy": "DIY", "meal": "Meals", "film": "Films", "read": "Reading", "run": "Running",
+    "walk": "Walking", "cycle": "Cycling", "swim": "Swimming", "hike": "Hiking", "cook": "Cooking", "buy": "Shopping",
+    "pay": "Payments", "play-sport": "Sport", "watch-sport": "Watching sport", "fly": "Flights", "ill": "Illness",
+}  # fmt: skip
 HELP = """Tell me about your life, and ask me later. For example:
   ramen at Kizuki with Jon last night, then we saw Dune     saves two events
   my bike lock code is 4471                                 saves a fact
   where did we eat before Dune?   who with?                 asks, and follows up
   how many films this year?   what did I do last weekend?   counts, and looks back
+  recap March   what's coming up?   on this day             reviews, and reminds
   why?                                                      shows the weights and what lost
   no, it was Tuesday   Ana came too   don't count that one  corrects
   Kizuki is a ramen place   Jon is short for Jonathan       teaches
@@ -34,6 +40,14 @@ HELP = """Tell me about your life, and ask me later. For example:
 
 def listed(items: Sequence[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def activity_name(topic: str) -> str:
+    return ACTIVITY_NAMES.get(topic, topic.replace("-", " ").capitalize())
 
 
 def shortened(text: str, width: int = 60) -> str:

@@ -6,9 +6,8 @@ from assistant.language.amounts import read_amount
 from assistant.language.numbers import with_digits
 from assistant.language.pronouns import is_pronoun
 from assistant.language.tokens import Span
-from memory_store.entities import PERSON_ROLES
 from memory_store.graph import OWNER, Floats, Part
-from memory_store.roles import ROLES
+from memory_store.roles import PERSON_ROLES, ROLES
 from memory_store.words import DETERMINERS, words_of
 
 LIST_JOINT = re.compile(r",? (?:and|&|n) |, ")

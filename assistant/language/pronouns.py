@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memory_store.entities import PERSON_ROLES
 from memory_store.graph import Part
+from memory_store.roles import PERSON_ROLES
 from memory_store.words import name_key, words_of
 from qa_engine.lexicon import Lexicon
 

@@ -33,7 +33,8 @@ def absorb_scraps(clauses: Sequence[Clause], text: str) -> list[Clause]:
     opening = None
     for number, clause in enumerate(clauses):
         words = words_of(clause.text)
-        if len(clauses) == 1 or (words and (clause.type != "note" or len(words) >= LEAST_NOTE_WORDS)):
+        is_empty = clause.type == "note" or (clause.type in labels.EVENTS and not clause.parts)
+        if len(clauses) == 1 or (words and (not is_empty or len(words) >= LEAST_NOTE_WORDS)):
             joined.append(replace(clause, start=clause.start if opening is None else opening))
             opening = None
         elif joined and opening is None and (number == len(clauses) - 1 or not clause.text[-1].isalnum()):
@@ -58,16 +59,42 @@ class Reader:
         text = MARKDOWN.sub(lambda marks: " " * len(marks[0]), text)
         return tuple(clause for window in windows(self._tokenizer, text) for clause in self._read_window(text, *window))
 
-    def _read_window(self, text: str, start: int, end: int) -> list[Clause]:
+    def describe(self, sentence: str, given: Sequence[Span], free: int) -> Clause:
+        """One clause, with a part for each given span, and then those that it finds in the first `free` characters."""
+        words, states, chances = self._encode(sentence, *next(windows(self._tokenizer, sentence), (0, 0)))
+        if not words:
+            return self.describe("?", [(0, 1)] * len(given), 0)
+        covered = [[n for n, (first, last) in enumerate(words) if first < end and last > start] for start, end in given]
+        found = [span for span in segments(chances[1], MOST_OUTSIDE[1]) if words[span[1] - 1][1] <= free]
+        spans = [(0, len(words)), *((run[0], run[-1] + 1) if run else (0, len(words)) for run in covered), *found]
+        types, topics, operations, targets, roles, vectors, keys = self._describe(states, spans)
+        topic = labels.TOPICS[int(topics[0].argmax())]
+        items = [*enumerate(given, 1)] + [
+            (n, at)
+            for n, (first, last) in enumerate(found, len(given) + 1)
+            for at in items_of(sentence, (words[first][0], words[last - 1][1]), ROLES[int(roles[n].argmax())], topic)
+            if is_name(sentence[slice(*at)])
+        ]
+        parts = tuple(make_part(sentence, at, roles[n], keys[n], topic, sentence) for n, at in items)
+        described = types[0], topics[0], operations[0], targets[0], vectors[0], keys[0]
+        return Clause(0, len(sentence), sentence, "note", *described, parts)
+
+    def _encode(self, text: str, start: int, end: int) -> tuple[list[Span], Floats, list[Floats]]:
+        """A window's words, their states, and their chances of bounding a clause and a part."""
         tokens = tokenize(self._tokenizer, text[start:end])
         if not tokens.words:
-            return []
+            return [], np.zeros(0, np.float32), []
         ids, shapes = np.array([tokens.ids]), np.array([tokens.shapes])
         states, boundaries = self._encoder(
             ids=ids, shapes=shapes, positions=np.arange(ids.size)[None], first_pieces=np.array(tokens.first_pieces)
         )
         words = [(start + first, start + last) for first, last in tokens.words]
-        chances = [as_whole_words(level, words, text) for level in softmax(boundaries).swapaxes(0, 1)]
+        return words, states, [as_whole_words(level, words, text) for level in softmax(boundaries).swapaxes(0, 1)]
+
+    def _read_window(self, text: str, start: int, end: int) -> list[Clause]:
+        words, states, chances = self._encode(text, start, end)
+        if not words:
+            return []
         marked = self.clause_spans(states, chances, [text[slice(*word)].lower() for word in words])
         clauses = sorted([*marked, *gaps(list(marked), len(words))])
         parts = segments(chances[1], MOST_OUTSIDE[1], [first for first, _ in clauses])

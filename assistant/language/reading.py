@@ -1,9 +1,17 @@
 """What the tagger makes of a message."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from assistant.language import labels
 from memory_store.graph import Floats, Part
+
+
+def certain(label: str, choices: Sequence[str]) -> Floats:
+    """The probabilities for a label that is given, and not guessed."""
+    return np.array([choice == label for choice in choices], np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from assistant.language import labels
 from assistant.language.amounts import read_amount
 from assistant.language.dates import Clock, resolve
-from assistant.language.reading import Clause
+from assistant.language.reading import Clause, certain
 from assistant.recording.facts import slot_of
 from memory_store.entities import ALIAS, DISTINCT, Entities
 from memory_store.graph import KEY_SIZE, Days, Edit, Link, Memory, Part
@@ -39,6 +40,11 @@ def _competes(new: Part, old: Part) -> bool:
 
 def spell_interval(days: Days) -> list[Any]:
     return [str(days.first), str(days.last), days.precision, days.vague]
+
+
+def read_interval(spelt: Sequence[Any]) -> Days:
+    first, last, precision, vague = spelt
+    return Days(date.fromisoformat(first), date.fromisoformat(last), precision, vague)
 
 
 def _new_days(clause: Clause, memory: Memory, now: Clock, then: Clock) -> Days | None:
@@ -106,17 +112,17 @@ def links_of(edit: Edit) -> list[Link]:
 
 def _added_part(role: str, text: str, memory: Memory, read: Sequence[Part]) -> Part:
     """The tagger's description of the part, where today's tagger still finds it."""
-    certain = np.eye(len(ROLES), dtype=np.float32)[ROLES.index(role)]
-    part = next((part for part in read if part.text == text), Part(role, text, certain, np.zeros(KEY_SIZE, np.float32)))
+    roles = certain(role, ROLES)
+    part = next((part for part in read if part.text == text), Part(role, text, roles, np.zeros(KEY_SIZE, np.float32)))
     quantity = read_amount(text, memory.topic, memory.text) if role == "amount" else None
     peer = next((old.quantity for old in memory.parts if old.quantity), None)
     if quantity and peer and quantity.unit.dimension == "number":
         quantity = replace(quantity, unit=peer.unit)
-    return replace(part, role=role, roles=part.roles if part.role == role else certain, quantity=quantity)
+    return replace(part, role=role, roles=part.roles if part.role == role else roles, quantity=quantity)
 
 
 def edited(memory: Memory, edit: Edit, words: str, read: Sequence[Part]) -> Memory:
-    change, old = edit.change, np.eye(len(ROLES), dtype=np.float32)[ROLES.index("old")]
+    change, old = edit.change, certain("old", ROLES)
     removed = {name_key(text) for text in change.get("remove", ())}
     parts = [
         replace(part, role="old", roles=old, quantity=None)
@@ -127,8 +133,10 @@ def edited(memory: Memory, edit: Edit, words: str, read: Sequence[Part]) -> Memo
     parts += [_added_part(role, text, memory, read) for role, text in change.get("add", ())]
     memory = replace(memory, parts=tuple(parts), slot=slot_of(memory.status, memory.topic, parts))
     if "days" in change:
-        first, last, precision, vague = change["days"]
-        memory = replace(memory, days=Days(date.fromisoformat(first), date.fromisoformat(last), precision, vague))
+        memory = replace(memory, days=read_interval(change["days"]))
+    if edit.kind == "happened":
+        slot = slot_of("did", memory.topic, parts)
+        return replace(memory, status="did", statuses=certain("did", labels.CLAUSE_TYPES), slot=slot)
     if edit.kind == "more":
         return replace(memory, text=f"{memory.text}; {words}")
     return replace(memory, status="not", slot=None) if edit.kind == "retract" else memory

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assistant.language.pronouns import is_pronoun
-from memory_store.entities import ALIAS, PERSON_ROLES, RELATION
+from memory_store.entities import ALIAS, RELATION
 from memory_store.graph import OWNER, Link, Memory, Part
+from memory_store.roles import PERSON_ROLES
 from memory_store.words import name_key, stems_of
 
 # A person has one of each at a time, and one for each qualifier of the rest. A second allergy ends nothing.

@@ -55,11 +55,12 @@ def forget(recorder: Recorder, passages: Sequence[Passage]) -> None:
             target = edit.target and _shifted(edit.target, cuts)
             journal.move_edit(replace(edit, source=_shifted(edit.source, cuts), target=target))
     for entry in journal.entries(entry_ids):
+        store.receipts.add(entry.origin)
         text = entry.text
         for cut in reversed([cut for cut in cuts if cut.entry_id == entry.id]):
             text = text[: cut.start] + CUT + text[cut.end :]
         if words_of(text):
-            journal.rewrite(entry.id, text)
+            journal.rewrite(replace(entry, text=text))
         else:
             journal.remove(entry.id)
     recorder.derive_again(affected)

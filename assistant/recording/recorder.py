@@ -8,19 +8,19 @@ from assistant.language import labels
 from assistant.language.pronouns import Mention, is_pronoun, mentions_in, resolve_pronouns
 from assistant.language.reader import Reader
 from assistant.language.reading import Clause
-from assistant.recording.edits import LINK_KINDS, edited, links_of
+from assistant.recording.edits import LINK_KINDS, edited, links_of, read_interval
 from assistant.recording.facts import relations_in, slot_of
+from assistant.recording.fields import FIELDS, clauses_of
 from assistant.recording.pages import tells_no_event
-from assistant.recording.repeats import original_of
-from assistant.recording.timing import clock_of, days_of, order_of
+from assistant.recording.repeats import news_in, original_of
+from assistant.recording.timing import MIDDAY, STEP, clock_of, days_of, order_of
 from memory_store.graph import Edit, Entry, Memory, Passage
 from memory_store.store import Store
-from memory_store.words import name_key
 from qa_engine.lexicon import Lexicon
 
 SITTING = timedelta(minutes=30)
 PRONOUN_REACH = timedelta(days=2)
-CHANGING_KINDS = ("fix", "more", "retract", "pin")
+CHANGING_KINDS = ("fix", "more", "retract", "pin", "happened")
 STATEMENTS = (*labels.EVENTS, "fact")
 
 
@@ -51,6 +51,14 @@ def rest_of_sentence(entry: Entry, clauses: Sequence[Clause], number: int) -> It
         yield following
 
 
+def given_memory(entry: Entry, clause: Clause, fields: Edit, number: int) -> Memory:
+    order = (MIDDAY if entry.day else entry.at.hour + entry.at.minute / 60) + STEP * number
+    placed = clause.type, clause.topic, read_interval(fields.change["days"]), order
+    described = clause.types, clause.topics, clause.vector, clause.parts
+    slot = slot_of(clause.type, clause.topic, clause.parts)
+    return Memory(fields.source, clause.text, *placed, *described, slot, source=fields.change["source"])
+
+
 @dataclass(frozen=True)
 class Recorder:
     store: Store
@@ -59,21 +67,32 @@ class Recorder:
 
     def record(self, entry: Entry, clauses: Sequence[Clause], edits: Sequence[Edit] = ()) -> list[Memory]:
         """Derive an entry's own memories, then apply the edits that were made in it."""
-        before = self.store.journal.latest(before=entry.id)
+        given = {edit.source: edit for edit in edits if edit.kind == FIELDS}
+        is_told = any(passage_of(entry, clause) not in given for clause in clauses)
+        before = self.store.journal.latest(before=entry.id) if is_told else None
         follows = before.id if before and not entry.day and abs(entry.at - before.at) <= SITTING else None
         mentions = self._mentions_before(entry, before, clauses)
         commands = [edit.source for edit in edits if edit.kind not in LINK_KINDS]
         told: list[Memory] = []
         for number, clause in enumerate(clauses):
+            passage = passage_of(entry, clause)
+            if passage in given:
+                told.append(self._add(given_memory(entry, clause, given[passage], number)))
+                continue
             clause = replace(clause, parts=resolve_pronouns(self.lexicon, clause.parts, mentions))
             mentions += mentions_in(clause.parts)
-            passage = passage_of(entry, clause)
             if 2 * sum(map(passage.overlap, commands)) <= clause.end - clause.start:
                 memory = self._memory_of(entry, clause, told, list(rest_of_sentence(entry, clauses, number)))
                 told.append(self._add(replace(memory, follows=follows)))
         for edit in edits:
             self._apply(edit, entry, clauses)
         return told
+
+    def keep(self, entry: Entry, clauses: Sequence[Clause], edits: Sequence[Edit]) -> list[Memory]:
+        """Store the edits that were made in a new entry, and derive it."""
+        for edit in edits:
+            self.store.journal.add_edit(edit)
+        return self.record(entry, clauses, edits)
 
     def _mentions_before(self, entry: Entry, before: Entry | None, clauses: Sequence[Clause]) -> list[Mention]:
         has_pronoun = any(is_pronoun(part.text) for clause in clauses for part in clause.parts)
@@ -99,10 +118,7 @@ class Recorder:
         for link in relations_in(memory):
             self.store.memories.link(entry_id, link)
         if original := original_of(self.store, memory):
-            known = {name_key(part.text) for part in original.parts}
-            news = [
-                part for part in memory.parts if part.role not in ("when", "do") and name_key(part.text) not in known
-            ]
+            news = news_in(memory, original)
             self._change(replace(original, parts=(*original.parts, *news)) if news else None, entry_id, original)
             memory = replace(memory, repeat_of=original.id)
         return self.store.memories.add(memory)
@@ -131,7 +147,7 @@ class Recorder:
         for edit in journal.edits(affected):
             edits.get(edit.source.entry_id, []).append(edit)
         for entry in journal.entries(affected):
-            self.record(entry, self.reader.read(entry.text), edits[entry.id])
+            self.record(entry, clauses_of(self.reader, entry.text, edits[entry.id]), edits[entry.id])
 
     def remove(self, entry: Entry) -> None:
         affected = self.store.journal.release([entry.id])

@@ -25,8 +25,29 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("generation", sa.Integer(), nullable=False),
         sa.Column("dialogue", sa.JSON(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    for name in "tokens", "receipts":
+        op.create_table(
+            name,
+            sa.Column("digest", sa.Text(), nullable=False),
+            sa.Column("owner", sa.Integer(), nullable=False),
+            sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
+            sa.PrimaryKeyConstraint("digest"),
+        )
+        op.create_index(op.f(f"ix_{name}_owner"), name, ["owner"], unique=False)
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_imports_owner"), "imports", ["owner"], unique=False)
     op.create_table(
         "entries",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -36,10 +57,16 @@ def upgrade() -> None:
         sa.Column("zone", sa.Text(), nullable=False),
         sa.Column("date_order", sa.Text(), nullable=False),
         sa.Column("day", sa.Date(), nullable=True),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["import_id"], ["imports.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_entries_at", "entries", ["owner", "at"], unique=False)
+    op.create_index("ix_entries_origin", "entries", ["owner", "origin"], unique=True)
+    op.create_index(op.f("ix_entries_import_id"), "entries", ["import_id"], unique=False)
     op.create_index(op.f("ix_entries_owner"), "entries", ["owner"], unique=False)
     op.create_table(
         "edits",
@@ -60,6 +87,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_edits_entry_id"), "edits", ["entry_id"], unique=False)
+    op.create_index("ix_edits_kind", "edits", ["owner", "kind"], unique=False)
     op.create_index(op.f("ix_edits_owner"), "edits", ["owner"], unique=False)
     op.create_index(op.f("ix_edits_target_entry_id"), "edits", ["target_entry_id"], unique=False)
     op.create_table(
@@ -95,6 +123,7 @@ def upgrade() -> None:
         sa.Column("slot", sa.Text(), nullable=True),
         sa.Column("repeat_of", sa.Integer(), nullable=True),
         sa.Column("follows", sa.Integer(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=True),
         sa.Column("statuses", sa.LargeBinary(), nullable=False),
         sa.Column("topics", sa.LargeBinary(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
@@ -125,6 +154,7 @@ def upgrade() -> None:
         sa.Column("memory_id", sa.Integer(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
         sa.Column("lead", sa.Text(), nullable=False),
         sa.Column("quantity", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("roles", sa.LargeBinary(), nullable=False),
@@ -134,4 +164,5 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_parts_memory_id"), "parts", ["memory_id"], unique=False)
+    op.create_index(op.f("ix_parts_name"), "parts", ["name"], unique=False)
     create_search_index(op.get_bind())
