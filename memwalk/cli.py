@@ -1,5 +1,6 @@
 """The `memwalk` command line: names, options and help only."""
 
+import os
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +18,8 @@ app = typer.Typer(
 )
 knowledge = typer.Typer(help="World knowledge, such as who directed a film.", no_args_is_help=True)
 app.add_typer(knowledge, name="knowledge")
+imports = typer.Typer(help="List earlier imports, or take one back.", no_args_is_help=True)
+app.add_typer(imports, name="imports")
 
 Db = Annotated[
     str | None, typer.Option(help="The store: a path or sqlite:/// URL.", show_default="in your data folder")
@@ -70,11 +73,98 @@ def ask(words: Words, db: Db = None, zone: Zone = None, date_order: DateOrder = 
 
 
 @app.command()
-def export(db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
-    """Print every entry, with its edits, as JSON Lines."""
+def serve(
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8765,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    url: Annotated[list[str] | None, typer.Option(help="Another address by which this server is reached.")] = None,
+    allow_origin: Annotated[list[str] | None, typer.Option(help="A site that may embed the widget.")] = None,
+    cert: Annotated[Path | None, typer.Option(help="A TLS certificate, in PEM.")] = None,
+    key: Annotated[Path | None, typer.Option(help="Its private key.")] = None,
+) -> None:
+    """Serve the web chat, the widget and the JSON API. MEMWALK_TOKEN sets a token."""
+    from memwalk.server.app import serve
+    from memwalk.settings import open_assistant
+
+    with open_assistant(db, zone, date_order) as assistant:
+        serve(assistant, (host, port), url or [], allow_origin or [], os.environ.get("MEMWALK_TOKEN"), (cert, key))
+
+
+@app.command()
+def token(
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    revoke_all: Annotated[bool, typer.Option("--revoke-all", help="Sign every device out first.")] = False,
+) -> None:
+    """Print a new token for the server. Only its hash is kept."""
     from memwalk.terminal import commands
 
-    commands.export(db)
+    commands.token(db, revoke_all)
+
+
+@app.command()
+def mcp(db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+    """Give another assistant your memories, over the Model Context Protocol."""
+    from memwalk.mcp_server import create_server
+    from memwalk.settings import open_assistant
+
+    with open_assistant(db, zone, date_order) as assistant:
+        create_server(assistant).run()
+
+
+@app.command("import")
+def import_(
+    path: Annotated[Path, typer.Argument(help="A file, a folder, or the zip that a service hands out.")],
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be added.")] = False,
+) -> None:
+    """Bring in a calendar, a journal, contacts, or films, books, runs and places from another service."""
+    from memwalk.settings import open_assistant
+    from memwalk.terminal import files
+
+    with open_assistant(db, zone, date_order) as assistant:
+        raise typer.Exit(not files.import_path(assistant, path, date_order, dry_run))
+
+
+@imports.command("list")
+def list_imports(db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+    """List earlier imports, with their numbers."""
+    from memwalk.terminal import files
+
+    files.list_imports(db)
+
+
+@imports.command()
+def undo(
+    number: Annotated[int | None, typer.Argument(show_default="the latest")] = None,
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+) -> None:
+    """Remove all that an import added."""
+    from memwalk.settings import open_assistant
+    from memwalk.terminal import files
+
+    with open_assistant(db, zone, date_order) as assistant:
+        files.undo_import(assistant, number)
+
+
+@app.command()
+def export(
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    form: Annotated[str, typer.Option("--format", help="jsonl (complete), markdown, csv or graphml.")] = "jsonl",
+) -> None:
+    """Print every entry, with its edits."""
+    from memwalk.terminal import files
+
+    files.export(db, form)
 
 
 @app.command()
@@ -116,9 +206,9 @@ def load(
     date_order: DateOrder = None,
 ) -> None:
     """Add your own tables of world knowledge."""
-    from memwalk.terminal import commands
+    from memwalk.terminal import files
 
-    commands.load_knowledge(db, file)
+    files.load_knowledge(db, file)
 
 
 @app.command()

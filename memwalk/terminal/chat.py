@@ -49,6 +49,8 @@ def chat(assistant: Assistant, console: Console, now: Callable[[], datetime]) ->
     read = keyboard or piped
     if keyboard:
         console.print(WELCOME, style="dim")
+        if (greeting := assistant.greet(now())).text:
+            show(console, greeting, now().date())
     try:
         while (text := read(False)).strip().lower() not in LEAVING:
             if text.strip().lower() == "/note":

@@ -1,6 +1,5 @@
 """What each command does. cli.py imports this late, so that `--help` loads no library that it does not need."""
 
-import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -13,9 +12,7 @@ from rich.console import Console
 from assistant import maintenance
 from assistant.conversation import Assistant
 from assistant.dialogue.turn import Models
-from assistant.knowledge_files import read_links
 from assistant.scripts.replay import play, read_script, scratch_assistant
-from memory_store.errors import MemwalkError
 from memory_store.store import Store
 from memwalk.settings import default_db
 from memwalk.terminal.rendering import plain, show
@@ -64,12 +61,6 @@ def replay(paths: Sequence[Path]) -> bool:
     return verdicts.total() == verdicts["right"]
 
 
-def export(db: str | None) -> None:
-    with closing(Store(db or default_db())) as store:
-        for record in maintenance.export(store):
-            sys.stdout.buffer.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
-
-
 def rebuild(assistant: Assistant, yes: bool) -> None:
     console = Console(soft_wrap=True)
     with console.status("Reading your entries again"):
@@ -90,16 +81,9 @@ def rebuild(assistant: Assistant, yes: bool) -> None:
     console.print("Rebuilt.")
 
 
-def load_knowledge(db: str | None, path: Path) -> None:
-    from rich import progress
-
-    bar = Console(stderr=True)
-    try:
-        opened = progress.open(
-            path, "rb", description="Loading", console=bar, transient=True, disable=not bar.is_terminal
-        )
-    except OSError as error:
-        raise MemwalkError(f"I could not read {path}: {error.strerror}.") from None
-    with closing(Store(db or default_db())) as store, opened as file:
-        added = maintenance.load_knowledge(store, read_links(path.name, file))
-    print(f"Loaded {added:,} new facts.")
+def token(db: str | None, revoke_all: bool) -> None:
+    with closing(Store(db or default_db())) as store, store.transaction():
+        if revoke_all:
+            store.tokens.revoke()
+        issued = store.tokens.issue()
+    print(issued)

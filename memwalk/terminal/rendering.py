@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from assistant.dialogue.reply import Edge, Evidence, Reply
+from assistant.dialogue.reply import Edge, End, Evidence, Reply
 from assistant.dialogue.wording import day_name
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -31,8 +31,8 @@ def plain(words: str, style: str = "") -> Text:
 def drawn(path: Sequence[Edge], weighted: bool) -> Text:
     """World knowledge has dotted edges."""
 
-    def node(name: str) -> Text:
-        return plain(name, "cyan" if name.startswith("[") else "magenta")
+    def node(end: End) -> Text:
+        return plain(f"[{end.name}]", "cyan") if end.memory else plain(end.name, "magenta")
 
     line = node(path[0].source)
     for edge in path:

@@ -110,7 +110,7 @@ def test_the_date_order_follows_the_locale_for_dates_and_else_the_zone(monkeypat
 
 def test_every_command_is_documented():
     manual = (ROOT / "docs" / "commands.md").read_text()
-    names = [command.callback.__name__ for command in app.registered_commands] + [
+    names = [command.name or command.callback.__name__ for command in app.registered_commands] + [
         group.name for group in app.registered_groups
     ]
     assert [name for name in names if f"`memwalk {name}" not in manual] == []

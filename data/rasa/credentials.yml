@@ -1,0 +1,1 @@
+actions.channels.Rest:
