@@ -12,6 +12,7 @@ from assistant.dialogue.state import State
 from assistant.dialogue.turn import Models, Outcome, Turn
 from assistant.language.dates import Clock, ImpossibleDate
 from assistant.looking_back import passed_plans, requests
+from memory_store.backups import Backups
 from memory_store.errors import MemwalkError
 from memory_store.store import Store
 
@@ -27,6 +28,7 @@ class Assistant:
     models: Models
     zone: ZoneInfo
     date_order: str
+    backups: Backups | None = None  # a scratch store has none
 
     def say(self, text: str, at: datetime, only: str | None = None, once: str | None = None) -> Reply:
         """The reply comes after the commit.
@@ -57,6 +59,10 @@ class Assistant:
                     self.store.journal.dialogue = state.as_json()
             if reply.act == "forgot":
                 self.store.database.erase_deleted()
+            if self.backups and reply.act == "forgot":
+                self.backups.start_afresh()
+            elif self.backups and reply.saved:
+                self.backups.keep_daily()
         except (MemwalkError, ImpossibleDate) as error:
             return Reply(str(error), "error")
         return reply

@@ -24,7 +24,7 @@ def path_of(location: str | Path) -> Path:
 class Database:
     def __init__(self, location: str | Path) -> None:
         self.path = path_of(location)
-        with self._explaining():
+        with self.explaining():
             self._engine = sqlite.open_engine(self.path)
             self.connection: Connection = self._engine.connect()
         try:
@@ -35,16 +35,18 @@ class Database:
             raise
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self, path: Path | None = None) -> Iterator[None]:
         try:
             yield
         except (DBAPIError, sqlite3.Error, OSError) as error:
             cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
-            raise MemwalkError(f"I could not use {self.path} ({cause}), and nothing was saved or changed.") from error
+            raise MemwalkError(
+                f"I could not use {path or self.path} ({cause}), and nothing was saved or changed."
+            ) from error
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._explaining(), self.connection.begin():
+        with self.explaining(), self.connection.begin():
             yield
 
     def _migrate(self) -> None:

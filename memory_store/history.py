@@ -73,7 +73,7 @@ class History:
         conditions = [*self._own_too, memories.c.status == "did", date.min < DAY, parts.c.role.in_(roles)]
         conditions += [] if keys is None else [parts.c.name.in_(keys)]
         found = self._run(select(parts.c.name, *counted).join(memories).where(*conditions).group_by(parts.c.name))
-        return {key: Meetings(*rest) for key, *rest in found}
+        return {key: Meetings(name, days, first, last) for key, name, days, first, last in found}
 
 
 def position_of(memory: Memory) -> Position:

@@ -26,8 +26,8 @@ class Imports:
 
     def all(self) -> list[Import]:
         """Newest first."""
-        found = select(*imports.c["id", "name", "at"], func.count()).join(entries).where(imports.c.owner == self._owner)
-        return [Import(*row) for row in self._run(found.group_by(imports.c.id).order_by(imports.c.id.desc()))]
+        found = select(imports.c.id, imports.c.name, imports.c.at, func.count()).join(entries).group_by(imports.c.id)
+        return [Import(*row) for row in self._run(found.where(imports.c.owner == self._owner).order_by(-imports.c.id))]
 
     def entry_ids(self, import_id: int) -> list[int]:
         return list(self._run(select(entries.c.id).where(entries.c.import_id == import_id)).scalars())

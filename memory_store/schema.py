@@ -37,6 +37,8 @@ owners = Table(
     Column("secret", Text, nullable=False),
 )
 
+settings = Table("settings", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
+
 tokens = Table("tokens", metadata, Column("digest", Text, primary_key=True), _reference("owner", "owners"))
 
 # Keyed hashes of what must not be taken in again: a forgotten record, a message that was handled.

@@ -2,7 +2,9 @@
 
 import os
 import sqlite3
+import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +56,40 @@ def _refuse_strangers(connection: sqlite3.Connection, path: Path) -> None:
         raise MemwalkError(f"{path} is another program's database, so I left it alone.")
     if not tables:
         path.chmod(0o600)
+
+
+def _connect_to(path: Path) -> closing[sqlite3.Connection]:
+    """Without making a file where there is none."""
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS))
+
+
+def check_is_store(path: Path) -> None:
+    with _connect_to(path) as connection:
+        if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+            raise MemwalkError(f"{path} is not a copy of a Memwalk store, so nothing was changed.")
+        if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise MemwalkError(f"{path} is damaged, so nothing was changed.")
+
+
+def copy(source: Path, target: Path) -> None:
+    """A consistent copy, whatever is being written meanwhile. It appears whole or not at all."""
+    target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle, partial = tempfile.mkstemp(prefix=f"{target.name}.", dir=target.parent)
+    try:
+        with os.fdopen(handle, "wb") as file, _connect_to(source) as connection:
+            connection.execute("VACUUM INTO ?", (partial,))
+            os.fsync(file.fileno())
+        Path(partial).replace(target)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+
+
+def overwrite(connection: Connection, source: Path) -> None:
+    """In one transaction, which other processes see as any other write."""
+    target = connection.connection.driver_connection
+    assert target
+    with _connect_to(source) as copied:
+        copied.backup(target)
 
 
 def open_read_only(path: Path) -> Engine:

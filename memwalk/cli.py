@@ -183,6 +183,34 @@ def rebuild(
 
 
 @app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="A new file.", show_default="among the automatic copies")] = None,
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    keep_in: Annotated[Path | None, typer.Option(help="Keep the automatic copies in this folder from now on.")] = None,
+) -> None:
+    """Make a consistent copy of your memories, even while the chat runs."""
+    from memwalk.terminal import files
+
+    files.backup(db, file, keep_in)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A copy that `backup` made.")],
+    db: Db = None,
+    zone: Zone = None,
+    date_order: DateOrder = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
+) -> None:
+    """Bring a copy back. What it replaces is copied first."""
+    from memwalk.terminal import files
+
+    files.restore(db, file, yes)
+
+
+@app.command()
 def demo() -> None:
     """Chat over an invented diary. Your own is left alone."""
     from memwalk.terminal import commands

@@ -12,6 +12,7 @@ import tzlocal
 from assistant.conversation import Assistant
 from assistant.dialogue.turn import Models
 from assistant.language.zones import date_order_named, zone_named
+from memory_store.backups import Backups
 from memory_store.errors import MemwalkError
 from memory_store.store import Store
 
@@ -47,4 +48,4 @@ def open_assistant(db: str | Path | None, zone: str | None, date_order: str | No
     local = zone_named(zone or system_zone())
     order = date_order_named(date_order or system_date_order(local.key))
     with closing(Store(db or default_db())) as store:
-        yield Assistant(store, Models.load(), local, order)
+        yield Assistant(store, Models.load(), local, order, Backups(store.database))

@@ -44,7 +44,9 @@ class Chat:
             return self.store.memories.all()
 
     def bytes_on_disk(self):
-        return b"".join(path.read_bytes() for path in self.store.database.path.parent.iterdir()).lower()
+        return b"".join(
+            path.read_bytes() for path in self.store.database.path.parent.rglob("*") if path.is_file()
+        ).lower()
 
 
 class Server:

@@ -25,7 +25,7 @@ def with_slots(example: Example, rows: Sequence[int]) -> Example:
 
 
 def _told_together(example: Example) -> list[bool]:
-    return list(example.inputs["trait_kinds"][:, [KIN.index("entry"), KIN.index("sitting")]].any(1))
+    return list(example.inputs["trait_kinds"][:, [KIN.index("entry"), KIN.index("sitting")]].sum(1) > 0)
 
 
 def forgotten(example: Example) -> list[int]:

@@ -36,8 +36,8 @@ OPTION_OPENING = re.compile(
 PAST = re.compile(r"\b(?:did|was|were|used|had|before|previous\w*|old|former\w*|first|then|original\w*)\b", re.I)
 WHICH_SIDE = re.compile(r"\b(?:before or after|after or before)\b", re.I)
 HOW_OFTEN = re.compile(
-    r" (more than |at least |only |exactly |just )?(?:(once|twice)|(\d{1,3}) times)( or more)?(?= in | this | last |\W*$)",
-    re.I,
+    r" (more than |at least |only |exactly |just )?(?:(once|twice)|(\d{1,3}) times)( or more)?"
+    r"(?= in | this | last |\W*$)"
 )
 ASKS_FOR_NAMES = re.compile(r"(?:which|what|who|where)\b", re.I)
 LONGEST_OPTION = 5

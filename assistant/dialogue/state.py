@@ -1,6 +1,6 @@
 """What the conversation remembers between messages. It lives in the store, so any process can carry on."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from assistant.language.pronouns import Mention
@@ -44,4 +44,4 @@ class State:
         if not saved:
             return cls()
         last = saved["last"] and Asked(**{**saved["last"], "context": Context(**saved["last"]["context"])})
-        return cls(**saved | {"context": Context(**saved["context"]), "last": last})
+        return replace(cls(**saved), context=Context(**saved["context"]), last=last)

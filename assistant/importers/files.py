@@ -1,5 +1,6 @@
 """Lists the files in a file, a folder or a zip, and turns them into text. Nothing is unpacked to disk."""
 
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -41,7 +42,7 @@ class File:
             raise MemwalkError(f"I could not read it: {getattr(error, 'strerror', None) or error}.") from None
         if decoded is None or "\0" in str(decoded):
             raise MemwalkError("It is not text that I can read; save it as UTF-8.")
-        return str(decoded).replace("\r\n", "\n")
+        return re.sub(r"\r{0,2}\n|\r", "\n", str(decoded))
 
 
 def _within_limits(listed: Iterator[File]) -> list[File]:

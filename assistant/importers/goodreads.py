@@ -19,6 +19,8 @@ def read(sheet: Sheet, setting: Setting) -> Iterator[Found]:
 
     def reading(row: Row) -> Record:
         title, shelf = SERIES.sub("", row("title")), row("exclusive shelf").lower()
+        if not title:
+            raise Skip("it names no book")
         if not row("date read"):
             raise Skip(f"“{title}” " + ("has no Date Read" if shelf in ("read", "") else f"is on the shelf {shelf}"))
         writer, stars = Writer("goodreads", moments(row("date read"))), number_in(row("my rating"))

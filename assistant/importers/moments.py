@@ -58,4 +58,6 @@ class Moments:
             return None
         import dateparser  # for other languages; it is slow to load
 
-        return dateparser.parse(cell, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+        strictly = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+        translated: datetime | None = dateparser.parse(cell, settings=strictly)
+        return translated

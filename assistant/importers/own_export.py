@@ -69,7 +69,8 @@ class ExportedEdit(BaseModel):
         return self
 
     def edit(self, own_id: int | None) -> Edit:
-        target = self.target and Passage(0 if self.target.entry == own_id else self.target.entry, *self.target.span)
+        told = self.target
+        target = Passage(0 if told.entry == own_id else told.entry, *told.span) if told else None
         return Edit(self.kind, Passage(0, *self.span), target, self.change.model_dump(mode="json", exclude_unset=True))
 
 
@@ -107,9 +108,17 @@ def _record(fields: dict[str, Any], setting: Setting) -> Record:
     if at.tzname() == "UTC" and not line.zone:
         at = at.astimezone(zone)
     at = at.replace(tzinfo=at.tzinfo or zone)
-    kept = {"origin": line.origin, "exported_id": own_id, "date_order": line.date_order, "filed_under": line.day}
-    edits = [edit.edit(own_id) for edit in line.edits]
-    return Record(line.say, at, f"line {at.timestamp()} {line.say}", edits, zone=line.zone, **kept)  # type: ignore[arg-type]
+    return Record(
+        line.say,
+        at,
+        f"line {at.timestamp()} {line.say}",
+        [edit.edit(own_id) for edit in line.edits],
+        zone=line.zone,
+        origin=line.origin,
+        exported_id=own_id,
+        date_order=line.date_order,
+        filed_under=line.day,
+    )
 
 
 def read(text: str, setting: Setting) -> Iterator[Found]:

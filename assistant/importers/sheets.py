@@ -2,10 +2,11 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from assistant.importers.records import Found, Record, each
+from assistant.importers.records import Found, Record, Skip, each
 from assistant.language.amounts import read_number
 from assistant.tables import Table, heading
 
@@ -43,10 +44,10 @@ class Sheet:
 
 
 def number_in(cell: str) -> float:
-    try:
-        return read_number(re.sub(r"['’]", "", cell)) if cell else 0
-    except ValueError:
-        raise ValueError(f"“{cell[:40]}” is not a number") from None
+    digits = re.sub(r"['’\s]", "", unicodedata.normalize("NFKC", cell))
+    if not re.fullmatch(r"(?:\d{1,12}(?:[.,]\d+)*)?", digits):
+        raise Skip(f"“{cell[:40]}” is not a number")
+    return read_number(digits) if digits else 0
 
 
 def without_html(words: str) -> str:

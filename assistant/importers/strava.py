@@ -53,9 +53,9 @@ def fits(headings: list[str]) -> bool:
 
 
 def _kilometres(row: Row, seconds: float, topic: str | None) -> float:
-    """Of two distances the last is in metres. A lone one is too, if no athlete could cover that many kilometres."""
-    first, *rest = [number_in(cell) for cell in row.all(*DISTANCE)] or [0]
-    if rest and rest[-1]:
+    """Of two distances the larger is in metres. A lone one is too, if no athlete could cover that many kilometres."""
+    first, *rest = sorted(number_in(cell) for cell in row.all(*DISTANCE) if cell) or [0]
+    if rest:
         return rest[-1] / 1000
     in_metres = first > FASTEST_KM_A_SECOND * seconds if seconds else first > (40 if topic == "swim" else 400)
     return first / 1000 if in_metres else first

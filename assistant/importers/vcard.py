@@ -90,5 +90,5 @@ def read(text: str, setting: Setting) -> Iterator[Found]:
         writer.remark("\n".join(line.value for line in _lines(card, "note")))
         return writer.record(name, attached)
 
-    cards = ("BEGIN:VCARD" + rest for rest in CARD.split(re.sub(r"\r+\n?", "\n", text))[1:])
+    cards = ("BEGIN:VCARD" + rest for rest in CARD.split(text)[1:])
     return each(((f"card {number}", card) for number, card in enumerate(cards, 1)), person)

@@ -72,7 +72,7 @@ def coming_up(store: Store, clock: Clock, days: Days) -> list[Section]:
 
 def not_seen(store: Store, today: date) -> list[Section]:
     """Those met more than once, whose absence is longer than a month and than their usual gap; most often met first."""
-    entities, names = store.entities, defaultdict(list[Meetings])
+    entities, names = store.entities, defaultdict[str, list[Meetings]](list)
     for met in store.history.meetings(["with"]).values():
         if not is_pronoun(met.name):
             names[entities.identity(met.name)].append(met)

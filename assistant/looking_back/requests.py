@@ -96,7 +96,7 @@ def requested(turn: Turn, clauses: Sequence[Clause]) -> Outcome | None:
     if OPERATIONS[int(clause.operations.argmax())] != "recap":
         return None
     replies: dict[str, Callable[[], Outcome | None]] = {
-        "amount": lambda: (days := _period_meant(turn, clauses)) and recap_of(turn, days),
+        "amount": lambda: recap_of(turn, days) if (days := _period_meant(turn, clauses)) else None,
         "day": lambda: on_this_day(turn),
         "activity": lambda: coming_up(turn, stated_days(clause, replace(turn.clock, future=True))),
         "person": lambda: not_seen(turn),

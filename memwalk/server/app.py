@@ -12,6 +12,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
+from fastapi.telemetry import TelemetryConfig
 from starlette.types import ASGIApp
 
 from assistant.conversation import Assistant
@@ -35,8 +36,8 @@ def _invalid(_: Request, error: Exception) -> Response:
 
 def create_app(site: Site) -> ASGIApp:
     # FastAPI's own documentation pages load from other hosts, and its telemetry would record users' words.
-    quiet = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
-    app = FastAPI(title="Memwalk", docs_url=None, redoc_url=None, telemetry=quiet)  # type: ignore[arg-type]
+    quiet: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+    app = FastAPI(title="Memwalk", docs_url=None, redoc_url=None, telemetry=quiet)
     app.state.site = site
     for routes in chat_routes, memory_routes, file_routes:
         app.include_router(routes.router)
@@ -83,12 +84,18 @@ def serve(
     with _listen(*address) as listener:
         own += [f"{'https' if tls[0] else 'http'}://{host}:{listener.getsockname()[1]}" for host in LOOPBACK]
         site = Site(assistant, own, embedding, token)
-        # The access log is off because addresses hold names and search words.
-        quiet = {"access_log": False, "log_level": "warning", "proxy_headers": False, "server_header": False}
-        files = {"ssl_certfile": tls[0], "ssl_keyfile": tls[1]}
         config = uvicorn.Config(
-            create_app(site), lifespan="off", ws="none", timeout_graceful_shutdown=5, **quiet, **files
-        )  # type: ignore[arg-type]
+            create_app(site),
+            access_log=False,  # addresses hold names and search words
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=5,
+            ssl_certfile=tls[0],
+            ssl_keyfile=tls[1],
+        )
         try:
             config.load()
         except (ssl.SSLError, OSError, AssertionError):

@@ -20,9 +20,11 @@ RASA_INTENTS = {
 
 
 class Circumstances(BaseModel):
-    at: datetime | None = Field(None, description="When it was typed; now, if not given.")
-    zone: str | None = Field(None, description="The device's time zone; the server's, if not given.")
-    id: str | None = Field(None, max_length=200, description="A message sent again with the same id counts once.")
+    at: datetime | None = Field(default=None, description="When it was typed; now, if not given.")
+    zone: str | None = Field(default=None, description="The device's time zone; the server's, if not given.")
+    id: str | None = Field(
+        default=None, max_length=200, description="A message sent again with the same id counts once."
+    )
     only: Literal["tell", "ask", "note"] | None = None
 
 

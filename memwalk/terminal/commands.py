@@ -63,6 +63,8 @@ def replay(paths: Sequence[Path]) -> bool:
 
 def rebuild(assistant: Assistant, yes: bool) -> None:
     console = Console(soft_wrap=True)
+    if assistant.backups:
+        assistant.backups.keep("before-rebuild")
     with console.status("Reading your entries again"):
         found = maintenance.rebuild(assistant.store, assistant.models, keep=yes)
     for sign, style, lines in ("-", "red", found.gone), ("+", "green", found.new):

@@ -11,6 +11,7 @@ from rich.console import Console
 from assistant import exporting, maintenance
 from assistant.conversation import Assistant
 from assistant.knowledge_files import read_links
+from memory_store.backups import Backups
 from memory_store.errors import MemwalkError
 from memory_store.store import Store
 from memwalk.settings import default_db
@@ -61,6 +62,26 @@ def export(db: str | None, form: str) -> None:
     with closing(Store(db or default_db())) as store:
         for text in exporting.FORMATS[form.lower()](store):
             sys.stdout.buffer.write(text.encode())
+
+
+def backup(db: str | None, target: Path | None, folder: Path | None) -> None:
+    with closing(Store(db or default_db())) as store:
+        backups = Backups(store.database)
+        if folder:
+            backups.move_to(folder)
+        if target:
+            backups.save(target)
+        Console(soft_wrap=True).print(plain(f"Copied to {target or backups.keep('manual')}"))
+
+
+def restore(db: str | None, source: Path, yes: bool) -> None:
+    console = Console(soft_wrap=True)
+    if not yes:
+        console.print(plain(f"Replace all your memories with those in {source}? (yes or no) "), end="")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise MemwalkError("Nothing was changed.")
+    with closing(Store(db or default_db())) as store:
+        console.print(plain(f"Restored. What was there before is in {Backups(store.database).restore(source)}"))
 
 
 def load_knowledge(db: str | None, path: Path) -> None:

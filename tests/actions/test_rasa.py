@@ -52,7 +52,7 @@ def test_a_dialogue_through_the_real_rasa(rasa, server, serve, tmp_path):
         sent = {"sender": "42", "message": message, "metadata": {"token": token}, **fields}
         return rasa.post("/webhooks/rest/webhook", json=sent).json()[0]["text"]
 
-    script = read_script(ROOT / "benchmarks" / "development" / "bristol.jsonl")
+    script = read_script(Path(__file__).with_name("practice-diary.jsonl"))
     lines = [
         {"say": text, "at": line.at.isoformat()}
         for line in script.lines
@@ -87,8 +87,8 @@ def token(channel, sender, **metadata):
     said = {"event": "user", "input_channel": channel, "metadata": metadata}
     tracker = Tracker.from_dict({"sender_id": sender, "latest_message": said, "events": [said]})
     return Memwalk(None, {"slack:U1": "S", "telegram:42": "T", "socketio:1": "X"}).token_for(tracker)
-print(token("slack", "U1", out_channel="D1"), token("slack", "U1", out_channel="C1"), token("slack", "U2", out_channel="D1"),
-      token("telegram", "42"), token("telegram", "43"), token("socketio", "1"))
+print(token("slack", "U1", out_channel="D1"), token("slack", "U1", out_channel="C1"))
+print(token("slack", "U2", out_channel="D1"), token("telegram", "42"), token("telegram", "43"), token("socketio", "1"))
 """
     output = subprocess.run([RASA_PYTHON, "-c", program], cwd=ROOT, text=True, capture_output=True, check=True).stdout
     assert output.split() == ["S", "None", "None", "T", "None", "None"]

@@ -28,6 +28,12 @@ def upgrade() -> None:
         sa.Column("secret", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "settings",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
     for name in "tokens", "receipts":
         op.create_table(
             name,
