@@ -75,8 +75,7 @@ def recap(turn: Turn, answer: Answer) -> Reply:
     shown = sorted(found, key=lambda memory: memory.moment)[-MOST_RECAPPED:]
     opening = "Here is what I have:" if len(shown) == len(found) else f"Here are the latest {len(shown)}:"
     lines = [opening, *(f"• {wording.dated(memory, turn.today)}" for memory in shown)]
-    names = [next(iter(memory.named("thing") or memory.named("do", "place", "value")), memory.text) for memory in shown]
-    value = {"values": list(dict.fromkeys(names))}
+    value = {"values": list(dict.fromkeys(map(wording.short_name, shown)))}
     walked = replace(answer.result, used=tuple(Match(match.memory, match.weight) for match in answer.matches))
     paths = paths_of(turn, replace(answer, result=walked))
     return Reply("\n".join(lines), "answered", value, evidence_for(turn.store, shown), paths)

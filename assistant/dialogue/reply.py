@@ -70,10 +70,11 @@ class Chart:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of a recap or list, with the ids of the memories behind it."""
+    """A line of a recap or list, with the ids of the memories behind it and, in a list, the name of what it lists."""
 
     text: str
     memories: Sequence[int]
+    name: str | None = None
 
 
 @dataclass(frozen=True)

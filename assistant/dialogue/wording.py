@@ -89,6 +89,10 @@ def summary(memory: Memory) -> str:
     return " ".join(filter(None, [*words, f"({', '.join(extras)})" if extras else ""]))
 
 
+def short_name(memory: Memory) -> str:
+    return next(iter(memory.named("thing") or memory.named("do", "place", "value")), memory.text)
+
+
 def label(memory: Memory, today: date) -> str:
     """A memory's short name in a walk."""
     name = " ".join([*memory.named("do", "attr")[:1], *memory.named("thing")[:1]]) or summary(memory)

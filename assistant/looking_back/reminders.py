@@ -22,7 +22,7 @@ LONGEST_PLAN = timedelta(366)
 
 
 def _line(memory: Memory, today: date) -> Line:
-    return Line(f"{wording.days_name(memory.days, today)}: {wording.summary(memory)}", [memory.id])
+    return Line(f"{wording.days_name(memory.days, today)}: {wording.summary(memory)}", [memory.id], wording.short_name(memory))
 
 
 def on_this_day(store: Store, today: date) -> list[Section]:
@@ -54,7 +54,7 @@ def _yearly(store: Store, clock: Clock) -> Iterator[tuple[date, Line]]:
                 phrase = f"{told.first.day} {told.first:%B}" if told and told.first == told.last else ""
             if (days := resolve(phrase, replace(clock, future=True))) and days.first == days.last:
                 whose = f"{wording.listed(fact.named('who'))}'s" if fact.named("who") else "your"
-                yield days.first, Line(f"{wording.day_name(days.first, clock.today)}: {whose} {fact.topic}", [fact.id])
+                yield days.first, Line(f"{wording.day_name(days.first, clock.today)}: {whose} {fact.topic}", [fact.id], f"{whose} {fact.topic}")
 
 
 def coming_up(store: Store, clock: Clock, days: Days) -> list[Section]:
@@ -85,5 +85,5 @@ def not_seen(store: Store, today: date) -> list[Section]:
     for days, last, name in sorted(absent, reverse=True)[: MOST_LINES // 2]:
         latest = store.history.page(MOST_LINES, None, entities.keys_of(name))
         text = f"{name}: last on {wording.day_name(last, today)}, {(today - last).days} days ago; met on {days} days"
-        lines.append(Line(text, [memory.id for memory in latest if memory.status == "did"]))
+        lines.append(Line(text, [memory.id for memory in latest if memory.status == "did"], name))
     return [Section("People", lines)]

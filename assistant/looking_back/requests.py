@@ -36,7 +36,10 @@ def _outcome(turn: Turn, title: str, sections: Sequence[Section], nothing: str) 
             behind.append(list(line.memories[-MOST_BEHIND_A_LINE:]))
             text.append(f"{len(behind):3}  {line.text}")
     text += ["“/show 1” quotes the entries behind a line."] * bool(sections)
-    return Reply("\n".join(text), "answered", sections=sections), State(shown=behind)
+    names = list(dict.fromkeys(line.name for section in sections for line in section.lines if line.name))
+    evidence = evidence_for(turn.store, turn.store.memories.get(ids[-1] for ids in behind if ids))
+    reply = Reply("\n".join(text), "answered", {"values": names} if names else None, evidence, sections=sections)
+    return reply, State(forgot=turn.state.forgot, shown=behind)
 
 
 def recap_of(turn: Turn, days: Days) -> Outcome:

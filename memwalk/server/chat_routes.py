@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from assistant.conversation import check
 from assistant.dialogue.intents import intent_of
 from assistant.dialogue.reply import Reply
+from assistant.recording.pages import LONGEST_CHAT
 from memwalk.server.access import Site, ThisSite, bearer_token
 
 router = APIRouter()
@@ -87,7 +88,7 @@ def rest_channel(sent: RasaMessage, site: ThisSite) -> list[dict[str, Any]]:
 def parse(sent: ToParse, site: ThisSite) -> dict[str, Any]:
     """Rasa's outside NLU. It touches no memories."""
     check(text := sent.text or "")
-    clauses = site.assistant.models.reader.read(text)
+    clauses = site.assistant.models.reader.read(text) if len(text) <= LONGEST_CHAT else ()
     name = RASA_INTENTS.get(intent_of(text, clauses).act, "chat")
     if name == "remember" and any(clause.type in ("fix", "retract", "drop", "add") for clause in clauses):
         name = "correct"

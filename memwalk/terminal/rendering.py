@@ -53,7 +53,7 @@ def quoted(evidence: Sequence[Evidence], opening: str, today: date) -> Iterator[
 def lines_of(reply: Reply, today: date) -> Iterator[Text]:
     yield plain(reply.text, "" if "\n" in reply.text and reply.act == "answered" else STYLE_OF_ACT.get(reply.act, ""))
     yield from (drawn(path, reply.weighted) for path in reply.paths[: None if reply.weighted else MOST_PATHS])
-    if reply.act != "confirm":
+    if reply.act != "confirm" and not reply.sections:
         yield from quoted(reply.evidence, "You said, on", today)
         yield from quoted(reply.nearest, "Not counted, from", today)
 

@@ -27,7 +27,7 @@ export function replyView(reply, send) {
     memories.map((memory) => chips(memory, (fixed) => fill(words, fixed.text))),
     sectionsView(sections),
     reply.chart && chartView(reply.chart),
-    act !== "confirm" && quotes(evidence),
+    act !== "confirm" && !sections.length && quotes(evidence),
     nearest.length && expander(`${nearest.length} not counted`, () => nearest.map(quote)),
     walk.length && expander("Show the walk", (container) => walkView(walk, container)),
     choices.length && h("div.row.choices", {}, choices.map((choice) => button("pill", choice, () => send(choice)))),
