@@ -8,14 +8,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from assistant.dialogue.turn import Models
 from assistant.scripts.judge import judge
 from assistant.scripts.replay import Played, Script, play, read_script, scratch_assistant
 from benchmarks.stages import STAGES, sources_of, stage_of
 from memory_store.knowledge import STARTER
 from qa_engine.attention import Attender
+from qa_engine.calibration import COEFFICIENTS
 
-THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True)
@@ -79,14 +82,28 @@ def report(scores: Sequence[Scored], misses: bool, curve: bool) -> Iterator[str]
         yield row(f"threshold {threshold}", scores, partial(Scored.verdict_at, threshold=threshold))
 
 
+def calibration(scores: Sequence[Scored]) -> dict[str, float]:
+    """A logistic regression of being right on each guess's signs, by Newton's method with a unit prior."""
+    guesses = [(one, answer) for one in scores if (answer := one.played.reply.reasoning) and answer.confidence]
+    signs = np.array([[answer.signs[name] for name in COEFFICIENTS] for _, answer in guesses], float)
+    right = np.array([one.verdict_at(0) == "right" for one, _ in guesses])
+    fitted = np.zeros(len(COEFFICIENTS))
+    for _ in range(20):
+        chances = 1 / (1 + np.exp(-signs @ fitted))
+        curvature = (signs.T * chances * (1 - chances)) @ signs + np.eye(len(fitted))
+        fitted += np.linalg.solve(curvature, signs.T @ (right - chances) - fitted)
+    return dict(zip(COEFFICIENTS, fitted.round(2).tolist(), strict=True))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--misses", action="store_true", help="print each miss; refused for the sealed set")
     parser.add_argument("--curve", action="store_true", help="right against wrong as the threshold moves")
+    parser.add_argument("--calibrate", action="store_true", help="fit the coefficients of qa_engine/calibration.py")
     parser.add_argument("--without", choices=("knowledge", "walk", "training"), help="switch one part off")
     options = parser.parse_args()
-    if options.misses and options.folder.resolve().name == "sealed":
+    if (options.misses or options.calibrate) and options.folder.resolve().name == "sealed":
         parser.error("the sealed set shows only its totals")
     models = Models.load()
     with tempfile.TemporaryDirectory() as scratch:
@@ -98,6 +115,8 @@ def main() -> None:
         scripts = map(read_script, sorted(options.folder.glob("*.jsonl")))
         scores = [one for script in scripts for one in score(models, script, starter)]
     print(*report(scores, options.misses, options.curve), sep="\n")
+    if options.calibrate:
+        print(calibration(scores))
 
 
 if __name__ == "__main__":

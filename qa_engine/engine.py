@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from memory_store.store import Store
 from qa_engine.attention import LEAST_FIT, Attender, Attention, Reached
-from qa_engine.modules import MODULES, Match, Operands, Result
+from qa_engine.calibration import chance_of, signs_of
+from qa_engine.modules import CHANGING, MODULES, OWING, Match, Operands, Result
 from qa_engine.query import Query
 from qa_engine.worlds import worlds
 
 # Chosen on the development set; docs/benchmarks.md has the curve.
-THRESHOLD = 0.4
+THRESHOLD = 0.55
 MOST_ANCHORS, LEAST_SHARE = 3, 0.1
 TWO_OPERANDS = ("gap", "earlier", "later", "both")
 
@@ -28,6 +29,7 @@ class Answer:
     matches: Sequence[Match]
     attention: Attention
     anchor: Attention | None
+    signs: dict[str, float] = field(default_factory=dict)  # what the confidence was worked out from
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,12 @@ class Engine:
             if answer.guess not in likeliest or answer.confidence > likeliest[answer.guess].confidence:
                 likeliest[answer.guess] = answer
         best = likeliest[max(chances, key=lambda result: (result.form != "unknown", chances[result]))]
-        if best.guess.form != "unknown" and chances[best.guess] >= self.threshold:
-            return replace(best, confidence=chances[best.guess])
+        signs = signs_of(chances[best.guess], best.guess.value, best.operation, anchor is not None)
+        confidence = chance_of(signs) if best.guess.form != "unknown" else 0
+        if confidence >= self.threshold:
+            return replace(best, confidence=confidence, signs=signs)
         usual = max(likeliest.values(), key=lambda answer: answer.confidence)
-        confidence = chances[best.guess] if best.guess.form != "unknown" else 0
-        return replace(usual, result=Result(), guess=best.guess, confidence=confidence)
+        return replace(usual, result=Result(), guess=best.guess, confidence=confidence, signs=signs)
 
     def _routes(self, store: Store, query: Query, anchor: Attention | None) -> Iterator[tuple[float, Attention]]:
         """Attention on the asked clause from each likely anchor, or from none where the walker stops."""
@@ -90,6 +93,8 @@ def _programs(query: Query, attention: Attention) -> dict[str, float]:
     )
     if query.asked.unit and "days" not in query.asked.words:
         instead["count"] = "sum"  # "how many nights" adds up an amount
+    if "how" in query.asked.words and (OWING | CHANGING) & set(query.asked.words):
+        instead |= dict.fromkeys(("pick", "sum", "count", "last"), "difference")
     chances: dict[str, float] = defaultdict(float)
     for operation, chance in attention.operations.items():
         chances[instead.get(operation, operation)] += chance
@@ -97,6 +102,7 @@ def _programs(query: Query, attention: Attention) -> dict[str, float]:
 
 
 def _repaired(reached: Sequence[Reached], query: Query) -> list[Reached]:
-    """The user's word on what counts outranks the network's."""
-    kept = (found for found in reached if found.memory.id not in query.left_out)
+    """The user's word on what counts, and an exact bound, outrank the network."""
+    bound = query.asked.conditions.bound
+    kept = (one for one in reached if one.memory.id not in query.left_out and (not bound or bound.admits(one.memory)))
     return [replace(found, fit=1.0) if found.memory.id in query.put_in else found for found in kept]

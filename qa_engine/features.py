@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from math import log1p
 
 import numpy as np
@@ -10,7 +11,7 @@ from memory_store.graph import Days, Floats, Memory
 from memory_store.roles import ROLES, STATUSES
 from memory_store.words import DETERMINERS, name_key, stem
 from qa_engine.lexicon import Lexicon
-from qa_engine.query import Hop, Probe, Term
+from qa_engine.query import SKIPPING, Hop, Probe, Term
 from qa_engine.slots import FIELDS, OWN_FIELDS, Slot
 
 SOURCES = ("own", "other", "aside", "earlier")
@@ -139,6 +140,18 @@ def hop_features(hop: Hop | None, memory: Memory, rank: int) -> list[float]:
     ]
 
 
+def as_asked(probe: Probe, slot: Slot) -> Slot:
+    """For a question about what was skipped, what happened and what did not change places."""
+    memory, swapped = slot.memory, {"did": "not", "not": "did"}
+    if not probe.conditions.did_not_happen or memory.status not in swapped:
+        return slot
+    if memory.status == "did" and SKIPPING.search(memory.text.lower()):
+        return slot  # "missed the train" happened, and answers as it is
+    statuses, pair = memory.statuses.copy(), [STATUSES.index(status) for status in swapped]
+    statuses[pair] = statuses[pair[::-1]]
+    return replace(slot, memory=replace(memory, status=swapped[memory.status], statuses=statuses))
+
+
 def meaning_features(probe: Probe, memory: Memory) -> list[float]:
     answering = max((float(part.key @ probe.keys[0]) for part in memory.parts), default=0)
     topics = float(memory.topics @ probe.topics), float(np.sqrt(memory.topics * probe.topics).sum())
@@ -168,6 +181,7 @@ def kinship(slots: Sequence[Slot]) -> dict[str, Floats]:
 
 def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop: Hop | None) -> dict[str, Floats]:
     """One example for MemoryGraphNetwork.attend, without its batch axis."""
+    slots = [as_asked(probe, slot) for slot in slots]
     matches, coverage = word_matches(lexicon, probe, slots)
     memories = [slot.memory for slot in slots]
     scalars = [

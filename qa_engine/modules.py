@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any
 
-from memory_store.graph import Days, Memory
+from memory_store.graph import OWNER, Days, Memory
 from memory_store.quantities import Quantity, Unit
 from memory_store.words import name_key
 from qa_engine.nodes import DAY, Node
 from qa_engine.query import Probe
 
 LONGEST_LISTED_RANGE = 366
+OWING = frozenset(("owe", "owes", "owed", "owing", "outstanding"))
+CHANGING = frozenset("faster slower quicker cheaper heavier lighter difference drop rise increase decrease".split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,9 @@ def _with_object(node: Node) -> str:
 
 
 def names_in(match: Match, given: Operands) -> dict[str, str]:
-    texts = [_with_object(node) for node in match.nodes if node.text]
+    nodes = [node for node in match.nodes if node.text]
+    # In "Ana's dad, Joe", Ana was not there.
+    texts = [_with_object(node) for node in [one for one in nodes if not one.part or one.part.lead != OWNER] or nodes]
     whole = (text for text in texts if not any(f" {text}" in other for other in texts))
     return {given.identity(text): text for text in reversed(list(whole))}
 
@@ -107,7 +111,7 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     for match in used:
         for key, text in reversed(names_in(match, given).items()):
             named.setdefault(key, text)
-    if times := given.probe.times:
+    if times := given.probe.conditions.times:
         tally = Counter(key for match in used for key in names_in(match, given))
         named = {key: text for key, text in named.items() if tally[key] in times}
         return values(named, (match for match in used if named.keys() & names_in(match, given)))
@@ -195,6 +199,22 @@ def _total(average: bool) -> Callable[[Operands], Result]:
     return module
 
 
+def difference(given: Operands) -> Result:
+    """What is still owed is the first amount less the rest; a change lies between the first and the last."""
+    groups = list(_by_unit(given).items())
+    if len(groups) != 1:
+        return Result()
+    (unit, measured), owed = groups[0], OWING & set(given.probe.words)
+    first, *rest = (value for _, value in measured)
+    if owed:
+        lent = [value for match, value in measured if match.memory.topic in ("lend", "borrow")] or [first]
+        left = 2 * sum(lent) - first - sum(rest)
+        return in_asked_unit(Quantity(left, unit), given.probe, given.matches) if left >= 0 else Result()
+    return (
+        in_asked_unit(Quantity(abs(rest[0] - first), unit), given.probe, given.matches) if len(rest) == 1 else Result()
+    )
+
+
 def _by_size(pick: Callable[..., tuple[Match, float]]) -> Callable[[Operands], Result]:
     def module(given: Operands) -> Result:
         """Amounts that cannot be compared give one winner each."""
@@ -252,6 +272,7 @@ MODULES: dict[str, Callable[[Operands], Result]] = {
     "mean": _total(average=True),
     "max": _by_size(max),
     "min": _by_size(min),
+    "difference": difference,
     "gap": gap,
     "earlier": _which(earlier=True),
     "later": _which(earlier=False),

@@ -1,10 +1,15 @@
 """What the engine is asked."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 
 from memory_store.graph import Days, Floats, Memory, Part
-from memory_store.quantities import Unit
+from memory_store.quantities import Quantity, Unit
+
+SKIPPING = re.compile(
+    r"\b(?:skip(?:ped)?|miss(?:ed)?|cancel+(?:ed)?|call(?:ed)? off|bail(?:ed)?(?: on)?|abandon(?:ed)?|g[ai]ve up(?: on)?)\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,28 @@ class Focus:
     chosen: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True)
+class Bound:
+    amount: Quantity
+    is_least: bool
+    inclusive: bool
+
+    def admits(self, memory: Memory) -> bool:
+        unit, limit = self.amount.unit, self.amount.value
+        told = (part.quantity for part in memory.parts if part.quantity)
+        values = [one.to(unit) for one in told if one.unit.dimension == unit.dimension and one.unit.converts_to(unit)]
+        return any(self.inclusive if value == limit else (value > limit) == self.is_least for value in values)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What arithmetic settles, and not the network: "twice", "over 10 km", "skipped"."""
+
+    times: range | None = None
+    bound: Bound | None = None
+    did_not_happen: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Probe:
     """One clause that looks for memories. `cues` holds the tagger's probabilities for it and for the last question."""
@@ -41,7 +68,7 @@ class Probe:
     unit: Unit | None = None
     refers_back: bool = False
     looks_back: bool = False  # whether its tense or wording asks about the past
-    times: range | None = None  # how often a name must come up to be an answer: "which films did I see twice?"
+    conditions: Conditions = field(default_factory=Conditions)
 
     @property
     def parts(self) -> list[Part]:

@@ -5,16 +5,18 @@ give the same result add up, so a doubt that cannot change the answer costs noth
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import prod
 
 from qa_engine.attention import LEAST_FIT, Reached
 from qa_engine.modules import Match
 
 Choice = tuple[int, str, int]  # the reached slot's number, what is in doubt, and the node's number
+LISTED = ("thing", "place", "value")
 MOST_DOUBTS = 6
 LEAST_WORLD = 0.004
 NEEDS_NO_NODES = ("count", "confirm", "gap")
-NEEDS_MEASURES = ("sum", "mean", "max", "min")
+NEEDS_MEASURES = ("sum", "mean", "max", "min", "difference")
 NEEDS_EVERY_MATCH = ("count", "distinct", "sum", "mean", "pick")
 
 
@@ -22,11 +24,19 @@ def choices_in(reached: Sequence[Reached], operation: str) -> dict[Choice, float
     choices: dict[Choice, float] = {}
     for number, found in enumerate(reached):
         choices[number, "fit", 0] = found.fit
-        if operation not in (*NEEDS_NO_NODES, "sum", "mean"):
+        if operation not in (*NEEDS_NO_NODES, "sum", "mean", "difference"):
             choices |= {(number, "answer", node): chance for node, chance in enumerate(found.answering)}
         if operation in NEEDS_MEASURES:
             choices |= {(number, "measure", node): chance for node, chance in enumerate(found.measuring)}
     return {choice: chance for choice, chance in choices.items() if chance > LEAST_FIT}
+
+
+def _listed_with(found: Reached, answers: Sequence[int]) -> Iterator[int]:
+    """Where one of "lavender and sage" answers and the other well might, both do."""
+    for number, (one, other) in enumerate(pairwise(found.nodes)):
+        is_list = one.memory is other.memory and one.relation == other.relation in LISTED and not other.walk
+        if is_list and other.part and other.part.lead == "and" and {number, number + 1} & set(answers):
+            yield from (node for node in (number, number + 1) if found.answering[node] > LEAST_FIT)
 
 
 def match_of(found: Reached, number: int, holding: set[Choice], operation: str) -> Match:
@@ -34,6 +44,7 @@ def match_of(found: Reached, number: int, holding: set[Choice], operation: str) 
     if operation in ("earlier", "later"):
         # One of the two must be named, however unsure the network is of the best name for it.
         answers = [node for node in range(len(found.nodes)) if found.nodes[node].text]
+    answers += [node for node in _listed_with(found, answers) if node not in answers] if operation == "pick" else []
     answers.sort(key=lambda node: -found.answering[node])
     measured = sorted(
         (at for at in range(len(found.nodes)) if (number, "measure", at) in holding),

@@ -27,7 +27,7 @@ from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
 FOLDS = ("a", "b")
-SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 2, 10
+SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 3, 10
 
 
 def show_progress() -> None:

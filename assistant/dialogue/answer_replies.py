@@ -9,13 +9,13 @@ from assistant.dialogue.quoting import evidence_for
 from assistant.dialogue.reply import Edge, End, Reply
 from assistant.dialogue.turn import Turn
 from memory_store.graph import Memory
+from qa_engine.calibration import TOTALS
 from qa_engine.engine import Answer
 from qa_engine.explanation import Step, explain
 from qa_engine.modules import Match
 
 MOST_NEAREST, MOST_RECAPPED, MOST_LOSERS = 3, 30, 5
 NEAR_MISS, LEAST_BEARING = 0.15, 0.02
-TOTALS = ("count", "sum", "mean", "distinct")
 KIND_OF_ROLE = {"with": "person", "who": "person", "place": "place", "during": "place", "thing": "thing"}
 UNKNOWN = {"unknown": True}
 
@@ -104,11 +104,11 @@ def reply_for(turn: Turn, answer: Answer) -> Reply:
 
 def reasons_for(turn: Turn, answer: Answer) -> Reply:
     used = {match.memory.id for match in answer.result.used}
-    chance = answer.attention.operations[answer.operation]
+    chance = answer.attention.operations.get(answer.operation, 1)
     lines = [f"I ran the module “{answer.operation}” ({chance:.2f}) over {len(answer.attention.reached)} memories."]
     if answer.guess.form != "unknown":
         verdict = "" if used or answer.result == answer.guess else ", too low to give"
-        lines.append(f"The likeliest answer had a weight of {answer.confidence:.2f}{verdict}.")
+        lines.append(f"The likeliest answer had a chance of {answer.confidence:.2f}{verdict}.")
     winners = [found for found in answer.attention.reached if found.memory.id in used][:MOST_RECAPPED]
     losers = [found for found in answer.attention.reached if found.memory.id not in used][:MOST_LOSERS]
     for title, group in ("Used:", winners), ("Passed over:", losers):

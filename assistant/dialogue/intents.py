@@ -17,6 +17,8 @@ LONGEST_SMALL_TALK = 14
 ASKING = (*labels.QUESTIONS, *labels.ANCHORS)
 BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
 QUESTION_WORD = re.compile(r"\b(?:wh(?:o|at|en|ere|ich|y|ose)s?|how)\b|^\W*(?:did|do|have|was|is|tell|list)\b", re.I)
+FORGETTING = re.compile(r"(?:\W*(?:please|pls|actually|just|can|could|you)\b)*\W*(?:forget|delete|erase|wipe)\b", re.I)
+SURELY_ASKS = 0.65
 # These must work whatever the tagger makes of them.
 FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no", "n": "no", "help": "help"}
 
@@ -31,11 +33,16 @@ class Intent:
 
 
 def _ends_sentence(text: str, clause: Clause) -> bool:
-    return text[clause.start : clause.end].rstrip()[-1:] in (".", "!")
+    return bool(re.search(r"[.!]", text[clause.start : clause.end].rstrip()[-1:] + text[clause.end : clause.end + 1]))
 
 
 def _may_ask(clause: Clause) -> bool:
     return clause.chance_of(*ASKING) > 0.1 and clause.type not in (*BARE_COMMANDS, "forget")
+
+
+def _orders_forgetting(clause: Clause) -> bool:
+    """ "Forget where I keep the key" names a fact just as a question would."""
+    return clause.chance_of("forget") > 0.02 and bool(FORGETTING.match(clause.text))
 
 
 def plainly_asks(text: str) -> bool:
@@ -55,6 +62,9 @@ def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
         return Intent(fixed, clauses)
     if len(clauses) == 1 and text.rstrip().endswith("?") and _may_ask(clauses[0]):
         clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
+    clauses = [replace(clause, type="forget") if _orders_forgetting(clause) else clause for clause in clauses]
+    if not plainly_asks(text) and not any(clause.chance_of(*ASKING) > SURELY_ASKS for clause in clauses):
+        clauses = [replace(clause, type="note") if clause.type in ASKING else clause for clause in clauses]
     kinds = {clause.type for clause in clauses}
     if "forget" in kinds:
         return Intent("forget", clauses)

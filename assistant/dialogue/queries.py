@@ -1,18 +1,17 @@
 """Builds the engine's Query from a reading and the conversation so far."""
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from assistant.dialogue.conditions import conditions_in
 from assistant.dialogue.state import Context
 from assistant.language import labels
 from assistant.language.amounts import unit_named
 from assistant.language.dates import Clock, is_loose
-from assistant.language.numbers import with_digits
 from assistant.language.pronouns import resolve_pronouns
 from assistant.language.reader import Reader
 from assistant.language.reading import Clause
@@ -35,11 +34,6 @@ OPTION_OPENING = re.compile(
 )
 PAST = re.compile(r"\b(?:did|was|were|used|had|before|previous\w*|old|former\w*|first|then|original\w*)\b", re.I)
 WHICH_SIDE = re.compile(r"\b(?:before or after|after or before)\b", re.I)
-HOW_OFTEN = re.compile(
-    r" (more than |at least |only |exactly |just )?(?:(once|twice)|(\d{1,3}) times)( or more)?"
-    r"(?= in | this | last |\W*$)"
-)
-ASKS_FOR_NAMES = re.compile(r"(?:which|what|who|where)\b", re.I)
 LONGEST_OPTION = 5
 # A follow-up's part takes the place of the earlier question's parts of the same kind.
 KIND_OF_ROLE = {"who": "with", "rel": "with", "kind": "thing"}
@@ -83,12 +77,6 @@ def option_in(clause: Clause) -> str:
     return option if len(words_of(option)) <= LONGEST_OPTION else ""
 
 
-def times_asked(found: re.Match[str]) -> range:
-    count, bound = int(found[3] or ("once", "twice").index(found[2].lower()) + 1), (found[1] or "").lower()
-    least = count + (bound == "more than ")
-    return range(least, sys.maxsize if found[4] or bound in ("more than ", "at least ") else least + 1)
-
-
 def carried_over(earlier: Sequence[Part], new: Sequence[Part]) -> list[Part]:
     replaced = {KIND_OF_ROLE.get(part.role, part.role) for part in new}
     return [part for part in earlier if KIND_OF_ROLE.get(part.role, part.role) not in replaced]
@@ -104,12 +92,14 @@ class QueryBuilder:
 
     def query(self, clauses: Sequence[Clause]) -> Query:
         main = main_clause(clauses)
-        often = (
-            HOW_OFTEN.search(with_digits(main.text)) if len(clauses) == 1 and ASKS_FOR_NAMES.match(main.text) else None
-        )
-        if often and (often[1] or often[2] != "once"):
-            rest = self.reader.read(often.string[: often.start()] + often.string[often.end() :])
-            return Query(replace(self.probe(main_clause(rest), rest), times=times_asked(often)), module="pick")
+        if len(clauses) == 1 and (found := conditions_in(main.text, main.topic)):
+            rest, conditions = self.reader.read(found[0]), found[1]
+            probe = (
+                replace(self.probe(main_clause(rest), rest), conditions=conditions)
+                if rest
+                else self.probe(main, clauses)
+            )
+            return Query(probe, module="pick" if conditions.times else None)
         anchor = anchor_clause(clauses, main)
         if not anchor:
             return Query(self.probe(main, clauses))

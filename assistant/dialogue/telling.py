@@ -81,7 +81,9 @@ def keep(
 
 def context_after(memories: Sequence[Memory]) -> Context:
     ids = [memory.repeat_of or memory.id for memory in memories if memory.status != "note"][-8:]
-    return Context([], None, ids, ids, [pair for memory in memories[-8:] for pair in mentions_in(memory.parts)])
+    return Context(
+        [], None, ids, ids, [pair for memory in memories[-8:] for pair in mentions_in(memory.parts, memory.topic)]
+    )
 
 
 def edited_memories(turn: Turn, edits: Sequence[Edit]) -> list[Memory]:

@@ -22,9 +22,11 @@ def is_pronoun(text: str) -> bool:
     return word in SINGULAR or word in PLURAL or word in STAND_INS
 
 
-def mentions_in(parts: Iterable[Part]) -> list[Mention]:
+def mentions_in(parts: Iterable[Part], topic: str = "") -> list[Mention]:
     """The names that a later pronoun may mean, the likeliest last."""
-    named = [(part.role, part.text) for part in parts if part.role in (*PERSON_ROLES, "place", "thing")]
+    # In "my dentist is Ana", the value is a person.
+    roles = (("who" if (part.role, topic) == ("value", "relation") else part.role, part.text) for part in parts)
+    named = [(role, name) for role, name in roles if role in (*PERSON_ROLES, "place", "thing")]
     named += [("with", name[:-2]) for role, name in named if role == "place" and re.fullmatch(r"\w+['’]s", name)]
     return [mention for mention in sorted(named, key=lambda pair: pair[0] == "who") if not is_pronoun(mention[1])]
 

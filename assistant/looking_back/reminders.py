@@ -22,7 +22,9 @@ LONGEST_PLAN = timedelta(366)
 
 
 def _line(memory: Memory, today: date) -> Line:
-    return Line(f"{wording.days_name(memory.days, today)}: {wording.summary(memory)}", [memory.id], wording.short_name(memory))
+    return Line(
+        f"{wording.days_name(memory.days, today)}: {wording.summary(memory)}", [memory.id], wording.short_name(memory)
+    )
 
 
 def on_this_day(store: Store, today: date) -> list[Section]:
@@ -54,7 +56,14 @@ def _yearly(store: Store, clock: Clock) -> Iterator[tuple[date, Line]]:
                 phrase = f"{told.first.day} {told.first:%B}" if told and told.first == told.last else ""
             if (days := resolve(phrase, replace(clock, future=True))) and days.first == days.last:
                 whose = f"{wording.listed(fact.named('who'))}'s" if fact.named("who") else "your"
-                yield days.first, Line(f"{wording.day_name(days.first, clock.today)}: {whose} {fact.topic}", [fact.id], f"{whose} {fact.topic}")
+                yield (
+                    days.first,
+                    Line(
+                        f"{wording.day_name(days.first, clock.today)}: {whose} {fact.topic}",
+                        [fact.id],
+                        f"{whose} {fact.topic}",
+                    ),
+                )
 
 
 def coming_up(store: Store, clock: Clock, days: Days) -> list[Section]:

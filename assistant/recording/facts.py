@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from assistant.language.pronouns import is_pronoun
 from memory_store.entities import ALIAS, RELATION
@@ -28,6 +29,20 @@ def slot_of(status: str, topic: str, parts: Sequence[Part]) -> str | None:
     return "|".join((subject, topic, *qualifier))
 
 
+def _nicknames(memory: Memory) -> Iterator[Link]:
+    """From "everybody calls Dennis the Bishop" and "my sister Bryony (we call her Bean)", but no phone call."""
+    for person, part in pairwise(memory.parts):
+        if (
+            person.role in PERSON_ROLES
+            and part.role in (*PERSON_ROLES, "value", "attr")
+            and not is_pronoun(person.text)
+        ):
+            whom = rf"him|her|{re.escape(person.text)}" if memory.status == "fact" else "him|her"
+            called = rf"\bcall(?:s|ing)? (?:{whom}) (?:the )?\W?{re.escape(part.text)}"
+            if memory.topic != "call" and re.search(called, memory.text, re.I):
+                yield Link(person.text, ALIAS, part.text)
+
+
 def relations_in(memory: Memory) -> Iterator[Link]:
     """From "my sister Joanna", and from "Ana is my dentist"."""
     parts = memory.parts
@@ -36,6 +51,9 @@ def relations_in(memory: Memory) -> Iterator[Link]:
         if person := next((other for other in beside if other.role in (*PERSON_ROLES, "value")), None):
             is_anothers = at > 0 and parts[at - 1].lead == OWNER and parts[at - 1] is not person
             yield from [] if is_anothers else [Link(person.text, RELATION, part.text)]
+    if nicknames := list(_nicknames(memory)):
+        yield from nicknames
+        return
     names = memory.named("who", "with", "value")
     if memory.status == "fact" and len(names) == 2 and NICKNAMING.search(memory.text) and not is_pronoun(names[0]):
         yield Link(names[0], ALIAS, names[1])

@@ -80,7 +80,7 @@ class Recorder:
                 told.append(self._add(given_memory(entry, clause, given[passage], number)))
                 continue
             clause = replace(clause, parts=resolve_pronouns(self.lexicon, clause.parts, mentions))
-            mentions += mentions_in(clause.parts)
+            mentions += mentions_in(clause.parts, clause.topic)
             if 2 * sum(map(passage.overlap, commands)) <= clause.end - clause.start:
                 memory = self._memory_of(entry, clause, told, list(rest_of_sentence(entry, clauses, number)))
                 told.append(self._add(replace(memory, follows=follows)))
@@ -99,7 +99,11 @@ class Recorder:
         if not has_pronoun or not before or abs(entry.at - before.at) > PRONOUN_REACH:
             return []
         self.store.journal.rely(entry.id, before.id)
-        return [pair for memory in self.store.memories.of_entries([before.id]) for pair in mentions_in(memory.parts)]
+        return [
+            pair
+            for memory in self.store.memories.of_entries([before.id])
+            for pair in mentions_in(memory.parts, memory.topic)
+        ]
 
     def _memory_of(self, entry: Entry, clause: Clause, told: Sequence[Memory], following: Sequence[Clause]) -> Memory:
         status, clock = status_of(clause), clock_of(entry)

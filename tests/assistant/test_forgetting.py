@@ -1,3 +1,5 @@
+import pytest
+
 from assistant import maintenance
 
 
@@ -69,4 +71,18 @@ def test_undo_after_forgetting_removes_nothing_else(chat):
     chat("Forget the dinner with Lucan")
     assert chat("yes, forget it").act == "forgot"
     assert "final" in chat("undo").text
+    assert chat.entries() == ["I went swimming today"]
+
+
+@pytest.mark.parametrize(
+    ("fact", "request_"),
+    [
+        ("The safe code is 90210", "delete the safe code"),
+        ("I keep my passport in the piano", "Please forget where I keep my passport."),
+    ],
+)
+def test_a_fact_can_be_forgotten(chat, fact, request_):
+    chat(fact), chat("I went swimming today")
+    assert chat(request_).act == "confirm"
+    chat("yes")
     assert chat.entries() == ["I went swimming today"]
