@@ -36,7 +36,7 @@ train: .venv-dev/installed
 
 .venv-dev/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-dev
-	.venv-dev/bin/pip install --quiet --editable '.[train,dev]'
+	.venv-dev/bin/pip install --quiet --editable '.[postgres,train,dev]'
 	touch $@
 
 .venv-rasa/installed:

@@ -92,7 +92,7 @@ def as_graphml(store: Store) -> Iterator[str]:
 
     with store.transaction():
         entities = store.entities
-        for memory in (memory for memory in store.memories.all() if not memory.repeat_of):
+        for memory in (memory for memory in store.memories.each() if not memory.repeat_of):
             own, day = f"m{memory.id}", str(memory.days.first) if memory.days.known else ""
             described = {"kind": memory.status, "day": day, "topic": memory.topic, "said": memory.text}
             add("node", {"id": own}, label=wording.summary(memory), **described)

@@ -25,7 +25,7 @@ class _Declined(Exception):
 
 
 def _described(store: Store) -> Counter[str]:
-    memories = (memory for memory in store.memories.all() if not memory.repeat_of)
+    memories = (memory for memory in store.memories.each() if not memory.repeat_of)
     return Counter(f"{wording.dated(memory, date.min)} [{memory.status} {memory.topic}]" for memory in memories)
 
 
@@ -45,8 +45,7 @@ def load_knowledge(store: Store, links: Iterable[Link]) -> int:
     """Add all the facts or none, link what has been told already, and return how many were new."""
     with store.transaction():
         added = store.knowledge.add(links)
-        store.knowledge.reload()
-        for memory in store.memories.all():
+        store.index.outdate()
+        for memory in store.memories.each():
             store.memories.index_words(memory)
-        store.memories.outdate_indexes()
     return added

@@ -13,7 +13,7 @@ from sqlalchemy import delete, func, insert, select, update
 from memory_store import sqlite
 from memory_store.database import Database
 from memory_store.errors import MemwalkError
-from memory_store.schema import owners, settings
+from memory_store.schema import REVISION, owners, settings, tokens
 
 log = logging.getLogger(__name__)
 KEPT_OF_EACH_KIND = 3
@@ -30,7 +30,9 @@ class Backups:
     """Use it outside any transaction."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self._checked_on = database, ""
+        if not database.path:
+            raise MemwalkError("A PostgreSQL store is copied and restored with pg_dump and pg_restore.")
+        self._database, self._path, self._checked_on = database, database.path, ""
         self._usual_folder = Path(f"{database.path}.backups")
 
     @property
@@ -94,22 +96,28 @@ class Backups:
         if target.exists():
             raise MemwalkError(f"{target} exists already, so I left it alone.")
         with self._database.explaining(target):
-            sqlite.copy(self._database.path, target)
+            sqlite.copy(self._path, target)
 
     def restore(self, source: Path) -> Path:
         """Returns a copy of what the store held before. The source is only read."""
-        with tempfile.TemporaryDirectory(dir=self._database.path.parent) as folder:
+        with tempfile.TemporaryDirectory(dir=self._path.parent) as folder:
             with self._database.explaining(source):
                 sqlite.check_is_store(source)
                 sqlite.copy(source, staged := Path(folder, source.name))
             with self._database.transaction():
                 run = self._database.connection.execute
-                generation = run(select(func.max(owners.c.generation))).scalar_one()
+                generation = run(select(func.max(owners.c.generation))).scalar() or 0
                 own_settings = [row._asdict() for row in run(select(settings))]
-            with closing(Database(staged)) as restored, restored.transaction():
-                # Every process that has the store open must see that its index is out of date.
-                restored.connection.execute(update(owners).values(generation=owners.c.generation + generation + 1))
-                _set(restored, own_settings)
+                valid = run(select(tokens.c.digest)).scalars().all()
+            with closing(Database(staged)) as restored:
+                if restored.revision() != REVISION:
+                    restored.migrate()
+                with restored.transaction():
+                    # Every process that has the store open must see that its index is out of date.
+                    restored.connection.execute(update(owners).values(generation=owners.c.generation + generation + 1))
+                    _set(restored, own_settings)
+                    # A token that has been revoked since stays so.
+                    restored.connection.execute(delete(tokens).where(tokens.c.digest.not_in(valid)))
             before = self.keep("before-restore")
             with self._database.explaining():
                 sqlite.overwrite(self._database.connection, staged)

@@ -28,10 +28,10 @@ class Entities:
         self._split: set[str] = set()
         self._mentions: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def mention(self, role: str, name: str) -> None:
+    def mention(self, role: str, name: str, times: int) -> None:
         key = name_key(name)
         self._spellings.setdefault(key, name)
-        self._mentions[role][key] += 1
+        self._mentions[role][key] += times
         if role == "place" and " " in key:
             self._full_places[key.split()[0]].add(key)
         if role in PERSON_ROLES and key not in self._people:

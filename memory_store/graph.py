@@ -75,6 +75,9 @@ class Days:
         return self.first <= other.first and other.last <= self.last
 
 
+ALWAYS = Days(date.min, date.max)
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """An edge from a memory to an entity or value. `roles` and `key` are the tagger's description of it."""
@@ -110,6 +113,11 @@ class Memory:
     @property
     def moment(self) -> tuple[date, float, int, int]:
         return self.days.first, self.order, self.passage.entry_id, self.passage.start
+
+    @property
+    def sought_in(self) -> Days:
+        """A fact holds beyond the day that it was told."""
+        return ALWAYS if self.status == "fact" or self.slot else self.days
 
     def named(self, *roles: str) -> list[str]:
         return [part.text for part in self.parts if part.role in roles]

@@ -29,6 +29,7 @@ class History:
     def __init__(self, connection: Connection, owner: int, stored: Memories) -> None:
         self._run, self._stored = connection.execute, stored
         self._own = memories.c.owner == owner, memories.c.repeat_of.is_(None)
+        self._own_parts = parts.c.owner == owner
         # Adding 0 keeps SQLite off the owner's index, where a rarer condition should lead.
         self._own_too = memories.c.owner + 0 == owner, func.coalesce(memories.c.repeat_of, 0) == 0
 
@@ -36,7 +37,9 @@ class History:
         return self._stored.get(self._run(select(memories.c.id).where(*conditions)).scalars())
 
     def _naming(self, keys: Collection[str]) -> tuple[ColumnElement[bool], ...]:
-        return *self._own_too, memories.c.id.in_(select(parts.c.memory_id).where(parts.c.name.in_(keys)))
+        return *self._own_too, memories.c.id.in_(
+            select(parts.c.memory_id).where(self._own_parts, parts.c.name.in_(keys))
+        )
 
     def page(
         self, size: int, before: Position | None, keys: Collection[str] = (), ids: Collection[int] | None = None
@@ -71,7 +74,7 @@ class History:
         """By name key, over what the user took part in on a known day."""
         counted = func.min(parts.c.text), func.count(DAY.distinct()), func.min(DAY), func.max(DAY)
         conditions = [*self._own_too, memories.c.status == "did", date.min < DAY, parts.c.role.in_(roles)]
-        conditions += [] if keys is None else [parts.c.name.in_(keys)]
+        conditions += [self._own_parts, parts.c.name.is_not(None) if keys is None else parts.c.name.in_(keys)]
         found = self._run(select(parts.c.name, *counted).join(memories).where(*conditions).group_by(parts.c.name))
         return {key: Meetings(name, days, first, last) for key, name, days, first, last in found}
 

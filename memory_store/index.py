@@ -1,80 +1,86 @@
-"""What a process keeps in memory to search a store: vectors, days and names."""
-
-from datetime import date
+"""What a process keeps in memory of one owner's graph: names, links, trips and the memories last read."""
 
 import numpy as np
-from sqlalchemy import Connection, Integer, bindparam, select
+from sqlalchemy import Connection, Integer, bindparam, func, select, update
 
-from memory_store import rows
 from memory_store.entities import Entities
-from memory_store.graph import VECTOR_SIZE, Days, Floats, Link
+from memory_store.graph import Days, Link, Memory
 from memory_store.knowledge import Knowledge
-from memory_store.roles import NAMING_ROLES
 from memory_store.schema import links, memories, owners, parts
+from memory_store.search import Search
 
-OWNER, SEEN = bindparam("owner", type_=Integer), bindparam("seen", type_=Integer)
-GENERATION = select(owners.c.generation).where(owners.c.id == OWNER)
-NEW_MEMORIES = (
-    select(*memories.c["id", "first_day", "last_day", "status", "topic", "vague", "slot", "vector"])
-    .where(memories.c.owner == OWNER, memories.c.id > SEEN, memories.c.repeat_of.is_(None))
-    .order_by(memories.c.id)
-)
-NEW_NAMES = (
-    select(parts.c.role, parts.c.text)
-    .join(memories)
-    .where(memories.c.owner == OWNER, memories.c.id > SEEN, parts.c.role.in_(NAMING_ROLES))
-    .order_by(parts.c.id)
-)
-NEW_LINKS = select(links).where(links.c.owner == OWNER, links.c.id > SEEN).order_by(links.c.id)
 LONGEST_TRIP = 60
 AWAY_TOPICS = ("trip", "stay")
-
-
-def _table_row(key: int, first: date, last: date, status: str, topic: str, vague: bool, slot: str | None) -> list[int]:
-    is_trip = status == "did" and topic in AWAY_TOPICS and not vague
-    return [key, first.toordinal(), last.toordinal(), status == "fact" or slot is not None, is_trip]
+OWNER, SEEN = bindparam("owner", type_=Integer), bindparam("seen", type_=Integer)
+NEWEST = select(
+    *(select(func.max(table.c.id)).where(table.c.owner == OWNER).scalar_subquery() for table in (memories, links))
+)
+NEW_MEMORIES = memories.c.owner == OWNER, memories.c.id > SEEN, memories.c.repeat_of.is_(None)
+NEW_TRIPS = select(*memories.c["id", "first_day", "last_day"]).where(
+    *NEW_MEMORIES, memories.c.status == "did", memories.c.topic.in_(AWAY_TOPICS), ~memories.c.vague
+)
+NEW_NAMES = (
+    select(parts.c.role, parts.c.text, func.count())
+    .join(memories)
+    .where(*NEW_MEMORIES, parts.c.name.is_not(None))
+    .group_by(parts.c.role, parts.c.text)
+    .order_by(func.min(parts.c.id))
+)
+NEW_LINKS = select(links).where(links.c.owner == OWNER, links.c.id > SEEN).order_by(links.c.id)
+OUTDATE = (
+    update(owners).where(owners.c.id == OWNER).values(generation=owners.c.generation + 1).returning(owners.c.generation)
+)
 
 
 class Index:
-    def __init__(self, connection: Connection, owner: int, knowledge: Knowledge) -> None:
-        self._run, self._owner, self._knowledge = connection.execute, owner, knowledge
+    """Rows that were added are caught up with; any other change moves the generation, and all is read again."""
+
+    def __init__(self, connection: Connection, owner: int, knowledge: Knowledge, search: Search) -> None:
+        self._run, self._owner, self._knowledge, self._search = connection.execute, owner, knowledge, search
         self.discard()
 
     def discard(self) -> None:
         self._generation: int | None = None
-        self._last_link = 0
-        self._table = np.zeros((0, 5), np.int64)  # id, first day, last day, is a fact, is a trip
-        self._vectors = np.zeros((0, VECTOR_SIZE), np.float32)
-        self.entities = Entities(self._knowledge)
+        self._last_memory = self._last_link = 0
+        self._trips = np.zeros((0, 3), np.int64)  # id, first day, last day
+        self._entities = Entities(self._knowledge)
+        self.recalled: dict[int, Memory] = {}
+        self.is_behind = True
+        self._knowledge.discard()
+        self._search.discard()
 
-    def refresh(self) -> None:
-        """Catch up with what this or any other process has written."""
-        generation = self._run(GENERATION, {"owner": self._owner}).scalar_one()
+    def begin(self, generation: int) -> None:
+        """Another process may have written since the last transaction."""
         if generation != self._generation:
             self.discard()
-            self._knowledge.reload()
-            self._generation = generation
-        since = {"owner": self._owner, "seen": int(self._table[-1, 0]) if len(self._table) else 0}
-        if fresh := self._run(NEW_MEMORIES, since).all():
-            table = [_table_row(*row[:-1]) for row in fresh]
-            vectors = rows.unpack(b"".join(row.vector for row in fresh)).reshape(-1, VECTOR_SIZE)
-            self._table, self._vectors = np.concatenate([self._table, table]), np.concatenate([self._vectors, vectors])
-            for role, name in self._run(NEW_NAMES, since):
-                self.entities.mention(role, name)
-        for row in self._run(NEW_LINKS, {"owner": self._owner, "seen": self._last_link}):
-            self.entities.link(Link(row.subject, row.relation, row.object))
-            self._last_link = row.id
+        self._generation, self.is_behind = generation, True
 
-    def nearest(self, vector: Floats, days: Days, limit: int) -> list[int]:
-        """Facts pass the filter on days, since they hold beyond the day that they were told."""
-        ids, first, last, is_fact, _ = self._table.T
-        allowed = np.flatnonzero(is_fact | ((first <= days.last.toordinal()) & (last >= days.first.toordinal())))
-        return list(ids[allowed[np.argsort(-(self._vectors @ vector)[allowed], kind="stable")[:limit]]].tolist())
+    def outdate(self) -> None:
+        """In this process and every other."""
+        self.begin(self._run(OUTDATE, {"owner": self._owner}).scalar_one())
 
-    def newest(self, count: int) -> list[int]:
-        return list(self._table[-count:, 0].tolist())
+    def _catch_up(self) -> None:
+        if not self.is_behind:
+            return
+        last_memory, last_link = (found or 0 for found in self._run(NEWEST, {"owner": self._owner}).one())
+        if last_memory > self._last_memory:
+            since = {"owner": self._owner, "seen": self._last_memory}
+            trips = [(key, first.toordinal(), last.toordinal()) for key, first, last in self._run(NEW_TRIPS, since)]
+            self._trips = np.vstack([self._trips, *(trip for trip in trips if trip[2] - trip[1] < LONGEST_TRIP)])
+            for role, name, times in self._run(NEW_NAMES, since):
+                self._entities.mention(role, name, times)
+        if last_link > self._last_link:
+            for row in self._run(NEW_LINKS, {"owner": self._owner, "seen": self._last_link}):
+                self._entities.link(Link(row.subject, row.relation, row.object))
+        self._last_memory, self._last_link, self.is_behind = last_memory, last_link, False
+
+    @property
+    def entities(self) -> Entities:
+        self._catch_up()
+        return self._entities
 
     def trips_around(self, spans: list[Days]) -> list[int]:
-        ids, first, last, _, _ = self._table[self._table[:, 4] == 1].T
+        self._catch_up()
+        ids, first, last = self._trips.T
         starts = np.array([days.first.toordinal() for days in spans])[:, None]
-        return list(ids[((first <= starts) & (starts <= last)).any(0) & (last - first < LONGEST_TRIP)].tolist())
+        return list(ids[((first <= starts) & (starts <= last)).any(0)].tolist())

@@ -1,6 +1,6 @@
 """The source of truth: entries and edits, with the state of the conversation."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -11,7 +11,7 @@ from memory_store.graph import Edit, Entry, Passage
 from memory_store.rows import among
 from memory_store.schema import edits, entries, owners, reliances
 
-# Built once, because an import runs them for every row.
+# Built once, since building a statement takes longer than running it.
 ADD, ADD_EDIT = insert(entries).returning(entries.c.id), insert(edits)
 LATEST = (
     select(entries)
@@ -19,6 +19,16 @@ LATEST = (
     .order_by(entries.c.id.desc())
     .limit(1)
 )
+RECENT = (
+    select(entries.c.id)
+    .where(entries.c.owner == bindparam("owner"))
+    .order_by(entries.c.id.desc())
+    .limit(bindparam("count"))
+)
+ENTRIES = select(entries).where(entries.c.id.in_(bindparam("ids", literal_execute=True))).order_by(entries.c.id)
+EDITS_OF_KIND = select(edits).where(edits.c.owner == bindparam("owner"), edits.c.kind.in_(bindparam("kinds")))
+DIALOGUE = select(owners.c.dialogue).where(owners.c.id == bindparam("owner"))
+SET_DIALOGUE = update(owners).where(owners.c.id == bindparam("owner"))
 PAST_EVERY_ID = 2**31 - 1
 
 
@@ -49,8 +59,14 @@ class Journal:
         return replace(entry, id=self._run(ADD, values).scalar_one())
 
     def entries(self, ids: Collection[int] | None = None) -> list[Entry]:
-        chosen = self._entries if ids is None else self._entries.where(among(entries.c.id, ids))
-        return [_entry(row) for row in self._run(chosen.order_by(entries.c.id))]
+        found = (
+            self._run(self._entries.order_by(entries.c.id)) if ids is None else self._run(ENTRIES, {"ids": list(ids)})
+        )
+        return [_entry(row) for row in found if row.owner == self._owner]
+
+    def recent(self, count: int) -> Sequence[int]:
+        """The ids of the latest entries, newest first."""
+        return self._run(RECENT, {"owner": self._owner, "count": count}).scalars().all()
 
     def latest(self, before: int = PAST_EVERY_ID) -> Entry | None:
         row = self._run(LATEST, {"owner": self._owner, "before": before}).first()
@@ -88,7 +104,7 @@ class Journal:
 
     def edits_of_kind(self, *kinds: str) -> list[Edit]:
         # Sorted here: ordering by id would tempt SQLite to scan every edit, imported fields included.
-        found = self._run(select(edits).where(edits.c.owner == self._owner, edits.c.kind.in_(kinds)))
+        found = self._run(EDITS_OF_KIND, {"owner": self._owner, "kinds": kinds})
         return sorted(map(_edit, found), key=lambda edit: edit.id)
 
     def rely(self, entry_id: int, on_entry_id: int) -> None:
@@ -106,8 +122,8 @@ class Journal:
 
     @property
     def dialogue(self) -> dict[str, Any]:
-        return dict(self._run(select(owners.c.dialogue).where(owners.c.id == self._owner)).scalar_one())
+        return dict(self._run(DIALOGUE, {"owner": self._owner}).scalar_one())
 
     @dialogue.setter
     def dialogue(self, state: dict[str, Any]) -> None:
-        self._run(update(owners).where(owners.c.id == self._owner).values(dialogue=state))
+        self._run(SET_DIALOGUE, {"owner": self._owner, "dialogue": state})

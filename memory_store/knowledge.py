@@ -1,6 +1,7 @@
 """What the world knows of a name: the starter graph that ships, and tables that the user has loaded."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from memory_store import sqlite
 from memory_store.graph import Link
+from memory_store.rows import insert_new
 from memory_store.schema import knowledge
 from memory_store.words import WORD, name_key
 
@@ -36,38 +38,20 @@ def store_links(connection: Connection, owner: int, links: Iterable[Link]) -> in
     while chunk := list(islice(remaining, 5000)):
         edges = ({"subject": link.subject, "relation": link.relation, "object": link.object} for link in chunk)
         values = [{"owner": owner, "key": name_key(edge["subject"]), **edge} for edge in edges]
-        added += connection.execute(sqlite.insert_new(knowledge), values).rowcount
+        added += insert_new(connection, knowledge, values)
     return added
 
 
-class Knowledge:
-    def __init__(self, connection: Connection, owner: int, starter: Path | None) -> None:
-        self._starter = sqlite.open_read_only(starter) if starter else None
-        self._sources = [(connection, owner), *([(self._starter.connect(), STARTER_OWNER)] if self._starter else [])]
+class World:
+    """The edges in some sources, each a connection and an owner. `path` is the starter graph's, if it is among them."""
+
+    def __init__(self, sources: Sequence[tuple[Connection, int]], path: Path | None) -> None:
+        self.sources, self.path = sources, path
         self.about = lru_cache(maxsize=20_000)(self._about)
         self._edges = lru_cache(maxsize=20_000)(self._read_edges)
 
-    def add(self, links: Iterable[Link]) -> int:
-        return store_links(*self._sources[0], links)
-
-    def loaded(self) -> list[Link]:
-        connection, owner = self._sources[0]
-        found = connection.execute(select(knowledge).where(knowledge.c.owner == owner))
-        return [Link(row.subject, row.relation, row.object, world=True) for row in found]
-
-    def reload(self) -> None:
-        self.about.cache_clear()
-        self._edges.cache_clear()
-
-    def close(self) -> None:
-        if self._starter:
-            self._sources[1][0].close()
-            self._starter.dispose()
-
     def _read_edges(self, *keys: str) -> list[Link]:
-        found = (
-            row for source, owner in self._sources for row in source.execute(EDGES, {"owner": owner, "keys": keys})
-        )
+        found = (row for source, owner in self.sources for row in source.execute(EDGES, {"owner": owner, "keys": keys}))
         return list(dict.fromkeys(Link(row.subject, row.relation, row.object, world=True) for row in found))
 
     def _about(self, name: str, role: str) -> tuple[Walk, ...]:
@@ -106,3 +90,37 @@ class Knowledge:
         if link.relation in PLACE_RELATIONS:
             return role in ("place", "value") and any(f"{joint} {link.subject}" in name for joint in (",", " in"))
         return role == "thing" and (" " in link.subject or name.startswith(link.subject))
+
+
+@contextmanager
+def open_starter(path: Path | None) -> Iterator[World]:
+    if not path:
+        yield World([], None)
+        return
+    with sqlite.open_read_only(path).connect() as connection:
+        yield World([(connection, STARTER_OWNER)], path)
+
+
+class Knowledge:
+    """One owner's. Those who have loaded nothing share the starter graph's caches."""
+
+    def __init__(self, connection: Connection, owner: int, starter: World) -> None:
+        self._connection, self._owner, self._starter = connection, owner, starter
+        self._own = select(knowledge).where(knowledge.c.owner == owner)
+        self._world: World | None = None
+
+    def add(self, links: Iterable[Link]) -> int:
+        return store_links(self._connection, self._owner, links)
+
+    def loaded(self) -> list[Link]:
+        found = self._connection.execute(self._own)
+        return [Link(row.subject, row.relation, row.object, world=True) for row in found]
+
+    def discard(self) -> None:
+        self._world = None
+
+    def about(self, name: str, role: str) -> tuple[Walk, ...]:
+        if not self._world:
+            both = World([(self._connection, self._owner), *self._starter.sources], self._starter.path)
+            self._world = both if self._connection.execute(self._own.limit(1)).first() else self._starter
+        return self._world.about(name, role)

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, select
 
-from memory_store import sqlite
+from memory_store.rows import insert_new
 from memory_store.schema import owners, receipts
 
 
 class Receipts:
     def __init__(self, connection: Connection, owner: int) -> None:
-        self._run, self._owner = connection.execute, owner
+        self._connection, self._run, self._owner = connection, connection.execute, owner
 
     def _digests(self, keys: Iterable[str]) -> dict[str, str]:
         secret = self._run(select(owners.c.secret).where(owners.c.id == self._owner)).scalar_one().encode()
@@ -20,7 +20,7 @@ class Receipts:
     def add(self, key: str) -> bool:
         """Whether the key is new."""
         (digest,) = self._digests([key])
-        return bool(self._run(sqlite.insert_new(receipts), {"digest": digest, "owner": self._owner}).rowcount)
+        return bool(insert_new(self._connection, receipts, [{"digest": digest, "owner": self._owner}]))
 
     def among(self, keys: Iterable[str]) -> set[str]:
         digests = self._digests(keys)

@@ -1,10 +1,11 @@
 """Converts memories and their parts to and from rows, and selects rows by id."""
 
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Row, bindparam
+from sqlalchemy import ColumnElement, Connection, Row, Table, bindparam
 
 from memory_store.graph import Days, Floats, Memory, Part, Passage
 from memory_store.quantities import Quantity, Unit
@@ -17,6 +18,12 @@ STORED_FLOAT = np.dtype("<f2")
 def among(column: ColumnElement[int], ids: Iterable[int]) -> ColumnElement[bool]:
     """Ids are written into the statement, since a long list would pass the limit on parameters."""
     return column.in_(bindparam(None, list(ids), literal_execute=True))
+
+
+def insert_new(connection: Connection, table: Table, values: Sequence[dict[str, Any]]) -> int:
+    """Insert the rows that are not there yet, and return how many they were."""
+    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table).on_conflict_do_nothing()
+    return connection.execute(insert, values, execution_options={"preserve_rowcount": True}).rowcount
 
 
 def pack(numbers: Floats) -> bytes:
@@ -46,7 +53,7 @@ def part_columns(part: Part) -> dict[str, Any]:
 
 
 def part_from(row: Sequence[Any]) -> Part:
-    _, _, role, text, _, lead, quantity, roles, key = row
+    _, _, _, role, text, _, lead, quantity, roles, key = row
     return Part(role, text, unpack(roles), unpack(key), lead, quantity and Quantity(quantity[0], Unit(*quantity[1:])))
 
 

@@ -27,14 +27,21 @@ def _reference(name: str, table: str, nullable: bool = False) -> Column[int]:
     return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=nullable, index=True)
 
 
+def _owner() -> Column[int]:
+    """Indexed together with other columns."""
+    return Column("owner", ForeignKey("owners.id", ondelete="CASCADE"), nullable=False)
+
+
 owners = Table(
     "owners",
     metadata,
     _id(),
+    Column("name", Text, nullable=False, unique=True),
     # Rises whenever derived rows change other than by growing, which tells every process to reload its index.
     Column("generation", Integer, nullable=False),
     Column("dialogue", JSON, nullable=False),
     Column("secret", Text, nullable=False),
+    sqlite_autoincrement=True,
 )
 
 settings = Table("settings", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
@@ -58,7 +65,7 @@ entries = Table(
     "entries",
     metadata,
     _id(),
-    _reference("owner", "owners"),
+    _owner(),
     Column("text", Text, nullable=False),
     Column("at", Text, nullable=False),
     Column("zone", Text, nullable=False),
@@ -66,6 +73,7 @@ entries = Table(
     Column("day", Date),
     Column("origin", Text, nullable=False),
     _reference("import_id", "imports", nullable=True),
+    Index("ix_entries_owner", "owner", "id"),
     Index("ix_entries_origin", "owner", "origin", unique=True),
     Index("ix_entries_at", "owner", "at"),
     sqlite_autoincrement=True,
@@ -75,7 +83,7 @@ edits = Table(
     "edits",
     metadata,
     _id(),
-    _reference("owner", "owners"),
+    _owner(),
     Column("kind", Text, nullable=False),
     _reference("entry_id", "entries"),
     Column("start", Integer, nullable=False),
@@ -92,7 +100,7 @@ memories = Table(
     "memories",
     metadata,
     _id(),
-    _reference("owner", "owners"),
+    _owner(),
     _reference("entry_id", "entries"),
     Column("start", Integer, nullable=False),
     Column("end", Integer, nullable=False),
@@ -104,14 +112,16 @@ memories = Table(
     Column("precision", Text, nullable=False),
     Column("vague", Boolean, nullable=False),
     Column("day_order", Float, nullable=False),
-    Column("slot", Text, index=True),
+    Column("slot", Text),
     _reference("repeat_of", "memories", nullable=True),
     Column("follows", Integer, index=True),
     Column("source", Text),
     Column("statuses", LargeBinary, nullable=False),
     Column("topics", LargeBinary, nullable=False),
     Column("vector", LargeBinary, nullable=False),
+    Index("ix_memories_owner", "owner", "id"),
     Index("ix_memories_day", "owner", "first_day"),
+    Index("ix_memories_slot", "owner", "slot"),
     sqlite_autoincrement=True,
 )
 
@@ -119,14 +129,16 @@ parts = Table(
     "parts",
     metadata,
     _id(),
+    _owner(),
     _reference("memory_id", "memories"),
     Column("role", Text, nullable=False),
     Column("text", Text, nullable=False),
-    Column("name", Text, index=True),  # the key of the entity that it names
+    Column("name", Text),  # the key of the entity that it names
     Column("lead", Text, nullable=False),
     Column("quantity", JSON(none_as_null=True)),
     Column("roles", LargeBinary, nullable=False),
     Column("key", LargeBinary, nullable=False),
+    Index("ix_parts_name", "owner", "name"),
     sqlite_autoincrement=True,
 )
 
@@ -135,11 +147,12 @@ links = Table(
     "links",
     metadata,
     _id(),
-    _reference("owner", "owners"),
+    _owner(),
     _reference("entry_id", "entries"),
     Column("subject", Text, nullable=False),
     Column("relation", Text, nullable=False),
     Column("object", Text, nullable=False),
+    Index("ix_links_owner", "owner", "id"),
     sqlite_autoincrement=True,
 )
 

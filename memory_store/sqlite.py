@@ -1,4 +1,4 @@
-"""All that is particular to SQLite: the file, its settings, full-text search and erasing."""
+"""All that is particular to SQLite: the file, its settings, searching and erasing."""
 
 import os
 import sqlite3
@@ -8,11 +8,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, text
-from sqlalchemy.dialects.sqlite import Insert, insert
+import numpy as np
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, text
 
+from memory_store import rows
 from memory_store.errors import MemwalkError
-from memory_store.graph import Days
+from memory_store.graph import VECTOR_SIZE, Days, Floats, Memory
+from memory_store.search import Search
 
 APPLICATION_ID = 0x4D57414C  # "MWAL"
 BUSY_SECONDS = 60
@@ -23,6 +25,13 @@ SEARCH = text("""
         AND (status = 'fact' OR slot IS NOT NULL OR (first_day <= :last AND last_day >= :first))
     ORDER BY rank, memories.id DESC LIMIT :limit
 """)
+# Days as Python's ordinals.
+NEW_VECTORS = """
+    SELECT id, julianday(first_day) - 1721424.5, julianday(last_day) - 1721424.5, status = 'fact' OR slot IS NOT NULL,
+        vector
+    FROM memories WHERE owner = ? AND id > ? AND repeat_of IS NULL ORDER BY id
+"""
+VECTORS_AT_ONCE = 4096
 
 
 def open_engine(path: Path) -> Engine:
@@ -94,13 +103,7 @@ def overwrite(connection: Connection, source: Path) -> None:
 
 def open_read_only(path: Path) -> Engine:
     settings = {"uri": "true", "immutable": "1"}
-    return create_engine(URL.create("sqlite", database=path.as_uri(), query=settings))
-
-
-def revision_of(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    return str(connection.scalar(text("SELECT version_num FROM alembic_version")))
+    return create_engine(URL.create("sqlite", database=path.as_uri(), query=settings), poolclass=NullPool)
 
 
 def create_search_index(connection: Connection) -> None:
@@ -111,19 +114,47 @@ def create_search_index(connection: Connection) -> None:
     )
 
 
-def index_words(connection: Connection, memory_id: int, stems: Sequence[str]) -> None:
-    connection.execute(INDEX, {"id": memory_id, "words": " ".join(stems)})
+class SqliteSearch(Search):
+    """Words are in FTS5, and vectors are compared in this process."""
 
+    def discard(self) -> None:
+        # Blocks of (id, first day, last day, is a fact) and of vectors, so that a new memory copies only the last.
+        self._blocks = [(np.zeros((0, 4), np.int64), np.zeros((0, VECTOR_SIZE), np.float32))]
+        self._seen = 0
 
-def search(connection: Connection, owner: int, grams: Sequence[str], days: Days, limit: int, every: bool) -> list[int]:
-    """Memories by the TF-IDF (BM25) of word n-grams, holding any of them or `every` one."""
-    terms = (" AND " if every else " OR ").join('"' + gram.replace('"', '""') + '"' for gram in grams)
-    values = {"terms": terms, "owner": owner, "first": str(days.first), "last": str(days.last), "limit": limit}
-    return list(connection.scalars(SEARCH, values)) if grams else []
+    def add(self, memory: Memory, stems: Sequence[str]) -> None:
+        self._connection.execute(INDEX, {"id": memory.id, "words": " ".join(stems)})
 
+    def by_words(self, grams: Sequence[str], days: Days, limit: int, every: bool) -> list[int]:
+        terms = (" AND " if every else " OR ").join('"' + gram.replace('"', '""') + '"' for gram in grams)
+        values = {"terms": terms, "owner": self._owner, "first": str(days.first), "last": str(days.last)}
+        return list(self._connection.scalars(SEARCH, values | {"limit": limit})) if grams else []
 
-def insert_new(table: Table) -> Insert:
-    return insert(table).on_conflict_do_nothing()
+    def _catch_up(self) -> None:
+        for fresh in self._connection.exec_driver_sql(NEW_VECTORS, (self._owner, self._seen)).partitions(
+            VECTORS_AT_ONCE
+        ):
+            *columns, blobs = zip(*fresh, strict=True)
+            table, vectors = np.array(columns, np.int64).T, rows.unpack(b"".join(blobs)).reshape(-1, VECTOR_SIZE)
+            if len(self._blocks[-1][0]) < VECTORS_AT_ONCE:
+                last = self._blocks.pop()
+                table, vectors = np.concatenate([last[0], table]), np.concatenate([last[1], vectors])
+            self._blocks.append((table, vectors))
+            self._seen = int(table[-1, 0])
+
+    def by_meaning(self, vector: Floats, days: Days, limit: int) -> list[int]:
+        self._catch_up()
+        found, scores = [], []
+        for table, vectors in self._blocks:
+            ids, first, last, is_fact = table.T
+            allowed = np.flatnonzero(is_fact | ((first <= days.last.toordinal()) & (last >= days.first.toordinal())))
+            found.append(ids[allowed])
+            scores.append(vectors[allowed] @ vector if 4 * len(allowed) < len(ids) else (vectors @ vector)[allowed])
+        ids, distances = np.concatenate(found), -np.concatenate(scores)
+        if len(ids) > limit:
+            near = distances <= np.partition(distances, limit)[limit]
+            ids, distances = ids[near], distances[near]
+        return list(ids[np.argsort(distances, kind="stable")[:limit]].tolist())
 
 
 def erase_deleted(connection: Connection) -> None:

@@ -1,52 +1,67 @@
 """One owner's memory graph."""
 
-import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from datetime import date
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from memory_store import sqlite
+from sqlalchemy import bindparam, select
+
+from memory_store import schema
+from memory_store.backups import Backups
 from memory_store.database import Database
 from memory_store.entities import Entities
-from memory_store.graph import Days, Floats
+from memory_store.errors import MemwalkError
+from memory_store.graph import ALWAYS, Days, Floats
 from memory_store.history import History
 from memory_store.imports import Imports
 from memory_store.index import Index
 from memory_store.journal import Journal
-from memory_store.knowledge import STARTER, Knowledge
+from memory_store.knowledge import STARTER, Knowledge, World, open_starter
 from memory_store.memories import Memories
 from memory_store.receipts import Receipts
 from memory_store.schema import owners
 from memory_store.tokens import Tokens
+from memory_store.users import DEFAULT_USER, Users
 from memory_store.words import stems_of
 
-ALWAYS = Days(date.min, date.max)
 MOST_NAMES = 30
+# On PostgreSQL this makes one owner's transactions take turns, as SQLite's all do.
+LOCK = select(owners.c.generation).where(owners.c.id == bindparam("owner")).with_for_update(key_share=True)
 
 
 class Store:
     """Use it inside `transaction()`."""
 
-    def __init__(self, location: str | Path, owner: int = 1, starter: Path | None = STARTER) -> None:
-        self.database, self._owner = Database(location), owner
-        connection = self.database.connection
+    def __init__(self, database: Database, owner: int, starter: World) -> None:
+        self.database, self.owner, self._starter = database, owner, starter
+        connection = database.connection
+        self._search = database.search_for(owner)
         self.knowledge = Knowledge(connection, owner, starter)
         self.journal = Journal(connection, owner)
-        self.memories = Memories(connection, owner, self.knowledge)
-        self.index = Index(connection, owner, self.knowledge)
+        self.index = Index(connection, owner, self.knowledge, self._search)
+        self.memories = Memories(connection, owner, self.knowledge, self._search, self.index)
         self.history = History(connection, owner, self.memories)
         self.imports = Imports(connection, owner)
         self.receipts = Receipts(connection, owner)
         self.tokens = Tokens(connection, owner)
-        with self.transaction():
-            newcomer = {"id": owner, "generation": 0, "dialogue": {}, "secret": secrets.token_hex()}
-            connection.execute(sqlite.insert_new(owners), newcomer)
+
+    def of(self, owner: int) -> "Store":
+        """Another owner's, on the same connection."""
+        return Store(self.database, owner, self._starter)
+
+    @contextmanager
+    def apart(self) -> Iterator["Store"]:
+        """The same memories on a connection of their own, for long work."""
+        with closing(Database(self.database.location)) as database, open_starter(self._starter.path) as starter:
+            yield Store(database, self.owner, starter)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         try:
             with self.database.transaction():
+                if (generation := self.database.connection.scalar(LOCK, {"owner": self.owner})) is None:
+                    raise MemwalkError("This user has been removed, so nothing was saved.")
+                self.index.begin(generation)
                 yield
         except BaseException:
             # The index may hold rows that were rolled back.
@@ -55,22 +70,35 @@ class Store:
 
     @property
     def entities(self) -> Entities:
-        self.index.refresh()
         return self.index.entities
 
     def candidates(self, phrases: Sequence[str], vector: Floats, days: Days | None, limit: int) -> list[int]:
         """The first memory slots: up to `limit` by meaning, and as many by words and names."""
-        entities = self.entities
-        names = dict.fromkeys(name for phrase in phrases for name in entities.meant_by(phrase))
+        names = dict.fromkeys(name for phrase in phrases for name in self.entities.meant_by(phrase))
         stems = [stems_of(phrase) for phrase in (*phrases, *list(names)[:MOST_NAMES])]
         grams = {" ".join(run[n : n + size]) for run in stems for size in (1, 2) for n in range(len(run))}
-        by_words = sqlite.search(self.database.connection, self._owner, sorted(grams), days or ALWAYS, limit, False)
-        return list(dict.fromkeys([*by_words, *self.index.nearest(vector, days or ALWAYS, limit)]))
+        by_words = self._search.by_words(sorted(grams), days or ALWAYS, limit, False)
+        return list(dict.fromkeys([*by_words, *self._search.by_meaning(vector, days or ALWAYS, limit)]))
 
     def containing(self, words: str, days: Days | None = None, limit: int = 1_000_000) -> list[int]:
         """The memories that hold every one of these words, best first."""
-        return sqlite.search(self.database.connection, self._owner, stems_of(words), days or ALWAYS, limit, True)
+        return self._search.by_words(stems_of(words), days or ALWAYS, limit, True)
 
-    def close(self) -> None:
-        self.knowledge.close()
-        self.database.close()
+
+@contextmanager
+def open_database(location: str | Path) -> Iterator[Database]:
+    """In today's format. A file in an older one is copied first."""
+    with closing(Database(location)) as database:
+        if (revision := database.revision()) != schema.REVISION:
+            if revision and database.path:
+                Backups(database).keep("before-migration")
+            database.migrate()
+        yield database
+
+
+@contextmanager
+def open_store(location: str | Path, user: str = DEFAULT_USER, starter: Path | None = STARTER) -> Iterator[Store]:
+    with open_database(location) as database, open_starter(starter) as world:
+        with database.transaction():
+            owner = Users(database.connection).find(user)
+        yield Store(database, owner, world)

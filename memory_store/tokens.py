@@ -3,14 +3,20 @@
 import secrets
 from hashlib import sha256
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from memory_store.schema import tokens
+
+HOLDER = select(tokens.c.owner).where(tokens.c.digest == bindparam("digest"))
 
 
 def _digest(token: str) -> str:
     # Tokens are random and long, so a slow hash would add nothing.
     return sha256(token.encode()).hexdigest()
+
+
+def owner_of(connection: Connection, token: str) -> int | None:
+    return connection.execute(HOLDER, {"digest": _digest(token)}).scalar()
 
 
 class Tokens:
@@ -21,9 +27,6 @@ class Tokens:
         token = secrets.token_urlsafe()
         self._run(insert(tokens), {"digest": _digest(token), "owner": self._owner})
         return token
-
-    def admits(self, token: str) -> bool:
-        return self._run(select(tokens.c.owner).where(tokens.c.digest == _digest(token))).scalar() == self._owner
 
     def revoke(self, token: str | None = None) -> None:
         """One token, or all of the owner's."""

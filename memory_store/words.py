@@ -7,6 +7,7 @@ from functools import lru_cache
 import Stemmer
 
 WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)*")
+LONGEST_KEY = 400  # a row of a PostgreSQL index holds 2.7 kB
 DETERMINERS = frozenset(("a", "an", "the", "my", "our", "his", "her", "their", "some"))
 
 
@@ -37,4 +38,4 @@ def name_key(name: str) -> str:
     words = words_of(name.replace("&", " and "))
     if len(words) > 1 and words[0] in DETERMINERS:
         del words[0]
-    return " ".join(word.removesuffix("s") if len(word) > 3 else word for word in words)
+    return " ".join(word.removesuffix("s") if len(word) > 3 else word for word in words)[:LONGEST_KEY]

@@ -2,13 +2,18 @@
 
 import os
 import sys
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from memory_store.errors import MemwalkError
+from memwalk.options import Options, with_options
+
+if TYPE_CHECKING:
+    from assistant.conversation import Assistant
 
 app = typer.Typer(
     help="A personal assistant that remembers your life.",
@@ -20,26 +25,26 @@ knowledge = typer.Typer(help="World knowledge, such as who directed a film.", no
 app.add_typer(knowledge, name="knowledge")
 imports = typer.Typer(help="List earlier imports, or take one back.", no_args_is_help=True)
 app.add_typer(imports, name="imports")
+user = typer.Typer(help="The people who share a store.", no_args_is_help=True)
+app.add_typer(user, name="user")
 
-Db = Annotated[
-    str | None, typer.Option(help="The store: a path or sqlite:/// URL.", show_default="in your data folder")
-]
-Zone = Annotated[str | None, typer.Option(help="Your time zone, such as Europe/London.", show_default="the system's")]
-DateOrder = Annotated[str | None, typer.Option(help="DMY or MDY: how to read 3/4.", show_default="the system's")]
 Words = Annotated[list[str], typer.Argument(help="The words, or - to read them from standard input.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
+
+
+def _assistant(options: Options) -> AbstractContextManager["Assistant"]:
+    from memwalk.settings import open_assistant
+
+    return open_assistant(**vars(options))
 
 
 @app.command()
+@with_options
 def chat(
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
-    json: Annotated[bool, typer.Option("--json", help="Read and write JSON Lines.")] = False,
+    options: Options, json: Annotated[bool, typer.Option("--json", help="Read and write JSON Lines.")] = False
 ) -> None:
     """Talk: tell it things, and ask about them."""
-    from memwalk.settings import open_assistant
-
-    with open_assistant(db, zone, date_order) as assistant:
+    with _assistant(options) as assistant:
         if json:
             from memwalk.json_mode import serve_lines
 
@@ -52,31 +57,31 @@ def chat(
             chat(assistant, Console(), lambda: datetime.now(assistant.zone))
 
 
-def _say_once(words: list[str], only: str, db: str | None, zone: str | None, date_order: str | None) -> None:
-    from memwalk.settings import open_assistant
+def _say_once(words: list[str], only: str, options: Options) -> None:
     from memwalk.terminal.commands import say_once
 
-    with open_assistant(db, zone, date_order) as assistant:
+    with _assistant(options) as assistant:
         raise typer.Exit(not say_once(assistant, words, only))
 
 
 @app.command()
-def tell(words: Words, db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+@with_options
+def tell(options: Options, words: Words) -> None:
     """Save one message."""
-    _say_once(words, "tell", db, zone, date_order)
+    _say_once(words, "tell", options)
 
 
 @app.command()
-def ask(words: Words, db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+@with_options
+def ask(options: Options, words: Words) -> None:
     """Ask one question. It is never saved."""
-    _say_once(words, "ask", db, zone, date_order)
+    _say_once(words, "ask", options)
 
 
 @app.command()
+@with_options
 def serve(
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
+    options: Options,
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8765,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     url: Annotated[list[str] | None, typer.Option(help="Another address by which this server is reached.")] = None,
@@ -86,128 +91,146 @@ def serve(
 ) -> None:
     """Serve the web chat, the widget and the JSON API. MEMWALK_TOKEN sets a token."""
     from memwalk.server.app import serve
-    from memwalk.settings import open_assistant
 
-    with open_assistant(db, zone, date_order) as assistant:
+    with _assistant(options) as assistant:
         serve(assistant, (host, port), url or [], allow_origin or [], os.environ.get("MEMWALK_TOKEN"), (cert, key))
 
 
 @app.command()
+@with_options
 def token(
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
+    options: Options,
     revoke_all: Annotated[bool, typer.Option("--revoke-all", help="Sign every device out first.")] = False,
 ) -> None:
     """Print a new token for the server. Only its hash is kept."""
-    from memwalk.terminal import commands
+    from memwalk.terminal import users
 
-    commands.token(db, revoke_all)
+    users.token(options.db, options.user, revoke_all)
+
+
+@user.command("add")
+@with_options
+def add_user(options: Options, name: str) -> None:
+    """Add a person, and print their first token."""
+    from memwalk.terminal import users
+
+    users.add(options.db, name)
+
+
+@user.command("list")
+@with_options
+def list_users(options: Options) -> None:
+    """List the people, with their numbers of entries."""
+    from memwalk.terminal import users
+
+    users.show_all(options.db)
+
+
+@user.command()
+@with_options
+def rotate(options: Options, name: str) -> None:
+    """Revoke all of a person's tokens, and print a new one."""
+    from memwalk.terminal import users
+
+    users.token(options.db, name, revoke_all=True)
+
+
+@user.command("remove")
+@with_options
+def remove_user(options: Options, name: str, yes: Yes = False) -> None:
+    """Remove a person and all their memories."""
+    from memwalk.terminal import users
+
+    users.remove(options.db, name, yes)
 
 
 @app.command()
-def mcp(db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+@with_options
+def mcp(options: Options) -> None:
     """Give another assistant your memories, over the Model Context Protocol."""
     from memwalk.mcp_server import create_server
-    from memwalk.settings import open_assistant
 
-    with open_assistant(db, zone, date_order) as assistant:
+    with _assistant(options) as assistant:
         create_server(assistant).run()
 
 
 @app.command("import")
+@with_options
 def import_(
+    options: Options,
     path: Annotated[Path, typer.Argument(help="A file, a folder, or the zip that a service hands out.")],
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be added.")] = False,
 ) -> None:
     """Bring in a calendar, a journal, contacts, or films, books, runs and places from another service."""
-    from memwalk.settings import open_assistant
     from memwalk.terminal import files
 
-    with open_assistant(db, zone, date_order) as assistant:
-        raise typer.Exit(not files.import_path(assistant, path, date_order, dry_run))
+    with _assistant(options) as assistant:
+        raise typer.Exit(not files.import_path(assistant, path, options.date_order, dry_run))
 
 
 @imports.command("list")
-def list_imports(db: Db = None, zone: Zone = None, date_order: DateOrder = None) -> None:
+@with_options
+def list_imports(options: Options) -> None:
     """List earlier imports, with their numbers."""
     from memwalk.terminal import files
 
-    files.list_imports(db)
+    files.list_imports(options)
 
 
 @imports.command()
-def undo(
-    number: Annotated[int | None, typer.Argument(show_default="the latest")] = None,
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
-) -> None:
+@with_options
+def undo(options: Options, number: Annotated[int | None, typer.Argument(show_default="the latest")] = None) -> None:
     """Remove all that an import added."""
-    from memwalk.settings import open_assistant
     from memwalk.terminal import files
 
-    with open_assistant(db, zone, date_order) as assistant:
+    with _assistant(options) as assistant:
         files.undo_import(assistant, number)
 
 
 @app.command()
+@with_options
 def export(
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
+    options: Options,
     form: Annotated[str, typer.Option("--format", help="jsonl (complete), markdown, csv or graphml.")] = "jsonl",
 ) -> None:
     """Print every entry, with its edits."""
     from memwalk.terminal import files
 
-    files.export(db, form)
+    files.export(options, form)
 
 
 @app.command()
-def rebuild(
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
-) -> None:
+@with_options
+def rebuild(options: Options, yes: Yes = False) -> None:
     """Read all entries again with the current models. Shows what would change, and asks."""
-    from memwalk.settings import open_assistant
     from memwalk.terminal import commands
 
-    with open_assistant(db, zone, date_order) as assistant:
+    with _assistant(options) as assistant:
         commands.rebuild(assistant, yes)
 
 
 @app.command()
+@with_options
 def backup(
+    options: Options,
     file: Annotated[Path | None, typer.Argument(help="A new file.", show_default="among the automatic copies")] = None,
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
     keep_in: Annotated[Path | None, typer.Option(help="Keep the automatic copies in this folder from now on.")] = None,
 ) -> None:
     """Make a consistent copy of your memories, even while the chat runs."""
     from memwalk.terminal import files
 
-    files.backup(db, file, keep_in)
+    files.backup(options, file, keep_in)
 
 
 @app.command()
+@with_options
 def restore(
-    file: Annotated[Path, typer.Argument(help="A copy that `backup` made.")],
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
+    options: Options, file: Annotated[Path, typer.Argument(help="A copy that `backup` made.")], yes: Yes = False
 ) -> None:
     """Bring a copy back. What it replaces is copied first."""
     from memwalk.terminal import files
 
-    files.restore(db, file, yes)
+    files.restore(options, file, yes)
 
 
 @app.command()
@@ -227,16 +250,14 @@ def replay(scripts: Annotated[list[Path], typer.Argument(help="Dialogue scripts.
 
 
 @knowledge.command()
+@with_options
 def load(
-    file: Annotated[Path, typer.Argument(help="A CSV or TSV table, or N-Triples (.nt); .gz too.")],
-    db: Db = None,
-    zone: Zone = None,
-    date_order: DateOrder = None,
+    options: Options, file: Annotated[Path, typer.Argument(help="A CSV or TSV table, or N-Triples (.nt); .gz too.")]
 ) -> None:
     """Add your own tables of world knowledge."""
     from memwalk.terminal import files
 
-    files.load_knowledge(db, file)
+    files.load_knowledge(options, file)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from zoneinfo import ZoneInfoNotFoundError
 
@@ -14,7 +14,8 @@ from assistant.dialogue.turn import Models
 from assistant.language.zones import date_order_named, zone_named
 from memory_store.backups import Backups
 from memory_store.errors import MemwalkError
-from memory_store.store import Store
+from memory_store.store import Store, open_store
+from memory_store.users import DEFAULT_USER
 
 MONTH_FIRST_REGIONS = ("US", "PH")
 US_ZONES = (
@@ -24,8 +25,8 @@ US_ZONES = (
 )  # fmt: skip
 
 
-def default_db() -> Path:
-    return platformdirs.user_data_path("memwalk", appauthor=False) / "memory.db"
+def location_of(db: str | Path | None) -> str | Path:
+    return db or platformdirs.user_data_path("memwalk", appauthor=False) / "memory.db"
 
 
 def system_zone() -> str:
@@ -43,9 +44,15 @@ def system_date_order(zone: str) -> str:
     return "MDY" if zone.startswith(US_ZONES) else "DMY"
 
 
+def open_memories(db: str | Path | None, user: str | None) -> AbstractContextManager[Store]:
+    return open_store(location_of(db), user or DEFAULT_USER)
+
+
 @contextmanager
-def open_assistant(db: str | Path | None, zone: str | None, date_order: str | None) -> Iterator[Assistant]:
+def open_assistant(
+    db: str | Path | None = None, zone: str | None = None, date_order: str | None = None, user: str | None = None
+) -> Iterator[Assistant]:
     local = zone_named(zone or system_zone())
     order = date_order_named(date_order or system_date_order(local.key))
-    with closing(Store(db or default_db())) as store:
-        yield Assistant(store, Models.load(), local, order, Backups(store.database))
+    with open_memories(db, user) as store:
+        yield Assistant(store, Models.load(), local, order, Backups(store.database) if store.database.path else None)

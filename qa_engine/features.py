@@ -11,7 +11,7 @@ from memory_store.graph import Days, Floats, Memory
 from memory_store.roles import ROLES, STATUSES
 from memory_store.words import DETERMINERS, name_key, stem
 from qa_engine.lexicon import Lexicon
-from qa_engine.query import SKIPPING, Hop, Probe, Term
+from qa_engine.query import RECENT_ENTRIES, SKIPPING, Hop, Probe, Term
 from qa_engine.slots import FIELDS, OWN_FIELDS, Slot
 
 SOURCES = ("own", "other", "aside", "earlier")
@@ -111,7 +111,7 @@ def time_features(probe: Probe, slot: Slot) -> list[float]:
 
 
 def focus_features(probe: Probe, memory: Memory) -> list[float]:
-    entries_ago = probe.latest_entry - memory.passage.entry_id
+    entries_ago = probe.entries_ago.get(memory.passage.entry_id, RECENT_ENTRIES)
     recency = [entries_ago == 0, 1 / (1 + entries_ago), min(log1p(entries_ago) / 4, 1.2)]
     return [memory.id in probe.focus.matched, memory.id in probe.focus.chosen, *recency]
 

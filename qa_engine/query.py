@@ -1,14 +1,17 @@
 """What the engine is asked."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
 from memory_store.graph import Days, Floats, Memory, Part
 from memory_store.quantities import Quantity, Unit
 
+RECENT_ENTRIES = 120
 SKIPPING = re.compile(
-    r"\b(?:skip(?:ped)?|miss(?:ed)?|cancel+(?:ed)?|call(?:ed)? off|bail(?:ed)?(?: on)?|abandon(?:ed)?|g[ai]ve up(?: on)?)\b"
+    r"\b(?:skip(?:ped)?|miss(?:ed)?|cancel+(?:ed)?|call(?:ed)? off"
+    r"|bail(?:ed)?(?: on)?|abandon(?:ed)?|g[ai]ve up(?: on)?)\b"
 )
 
 
@@ -61,7 +64,7 @@ class Probe:
     vector: Floats
     keys: Floats  # [2, KEY_SIZE]: what this question wants, and what the one before wanted
     today: date
-    latest_entry: int
+    entries_ago: Mapping[int, int]  # for each of the RECENT_ENTRIES, by id
     focus: Focus = field(default_factory=Focus)
     days: Days | None = None
     slack: int | None = 0  # how many days outside `days` a memory may lie; None for any number

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from memory_store.entities import Entities
-from memory_store.graph import Days, Memory, Part
+from memory_store.graph import ALWAYS, Days, Memory, Part
 from memory_store.knowledge import Walk
-from memory_store.store import ALWAYS, Store
+from memory_store.store import Store
 from memory_store.words import words_of
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Hop, Probe
@@ -71,7 +71,7 @@ def candidate_ids(store: Store, lexicon: Lexicon, probe: Probe, hop: Hop | None,
         ids += store.candidates(phrases, probe.vector, near, limit // 2)
         ids += store.memories.beside_in_time(hop.origin.days, NEAR_EPISODES)
     if probe.refers_back:
-        ids += store.index.newest(NEAR_EPISODES)
+        ids += store.memories.newest(NEAR_EPISODES)
     return ids
 
 
@@ -154,5 +154,5 @@ def gather(
         m for m in store.memories.told_with(leading) if m.id not in ids and m.status != "note" and not m.repeat_of
     ]
     found += [memory for memory in beside if memory.id not in wanted][: 2 * LEADING_HITS]
-    timely = (m for m in found if m.status == "fact" or m.slot or m.days.overlaps(window) or m.id in wanted)
+    timely = (m for m in found if m.sought_in.overlaps(window) or m.id in wanted)
     return slots_for(store, nearest_first(timely, hop))

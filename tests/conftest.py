@@ -2,19 +2,21 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import closing
 from datetime import datetime, timedelta
+from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 import httpx
+import psycopg
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 
 from assistant.conversation import Assistant
 from assistant.dialogue.turn import Models
 from assistant.importers.importing import run_import
 from assistant.importers.records import Setting
-from memory_store.store import Store
+from memory_store.store import open_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -41,7 +43,7 @@ class Chat:
 
     def memories(self):
         with self.store.transaction():
-            return self.store.memories.all()
+            return sorted(self.store.memories.each(), key=lambda memory: memory.moment)
 
     def bytes_on_disk(self):
         return b"".join(
@@ -83,11 +85,11 @@ class Server:
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(location):
     servers = []
 
     def start(*options):
-        servers.append(Server(tmp_path / f"served-{len(servers)}.db", *options))
+        servers.append(Server(location, *options))
         return servers[-1]
 
     yield start
@@ -115,9 +117,34 @@ def models():
     return Models.load()
 
 
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not (address := os.environ.get("MEMWALK_TEST_POSTGRES")):
+        pytest.skip("needs PostgreSQL with pgvector: run `.ci/postgres make test`, or set MEMWALK_TEST_POSTGRES")
+    with psycopg.connect(address, autocommit=True) as connection:
+        yield connection, make_url(address)
+
+
 @pytest.fixture
-def store(tmp_path):
-    with closing(Store(tmp_path / "store" / "memory.db")) as opened:
+def location(request, tmp_path):
+    """An empty database: a SQLite file, and a PostgreSQL one too for a test that is marked `both_databases`."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield tmp_path / "store" / "memory.db"
+        return
+    connection, address = request.getfixturevalue("postgres_server")
+    connection.execute(f"CREATE DATABASE {(name := f'test_{uuid4().hex}')}")
+    yield address.set(database=name).render_as_string(hide_password=False)
+    connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("location", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture
+def store(location):
+    with open_store(location) as opened:
         yield opened
 
 

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
@@ -21,7 +21,7 @@ from assistant.language.pronouns import mentions_in
 from assistant.language.reading import Clause
 from assistant.recording.recorder import memory_at
 from memory_store.graph import Memory, Passage
-from memory_store.store import Store
+from memory_store.store import Store, open_store
 from qa_engine.features import attention_inputs
 from qa_engine.nodes import nodes_of, walk_inputs
 from qa_engine.programs import OPERATIONS
@@ -226,7 +226,7 @@ def _context_after(chain: list[str], probe: Probe, solution: Solution, matches: 
 def examples_of(diary: Diary, models: Models, templates: Path) -> list[Example]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(Store(Path(folder, "diary.db"))) as store,
+        open_store(Path(folder, "diary.db")) as store,
         store.transaction(),
     ):
         return list(Replay(store, models, diary).examples(templates))

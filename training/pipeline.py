@@ -27,7 +27,7 @@ from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
 FOLDS = ("a", "b")
-SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 3, 10
+SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 7, 10
 
 
 def show_progress() -> None:
@@ -64,8 +64,7 @@ def train_folds(folds: dict[str, list[Diary]], pairs: list[Diary], data: Path, r
 
 
 def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> None:
-    starts = [runs / f"{name}.pt" for name in FOLDS]
-    tagger = train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt", starts)
+    tagger = train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt")
     export_tagger(tagger, reader.WEIGHTS)
 
 

@@ -34,10 +34,10 @@ def conditions_in(question: str, topic: str) -> tuple[str, Conditions] | None:
     text = with_digits(question)
     if ASKS_FOR_NAMES.match(text) and (often := HOW_OFTEN.search(text)) and (often[1] or often[2] != "once"):
         return _without(often), Conditions(times=_times(often))
-    if (much := HOW_MUCH.search(text)) and (amount := read_amount(much[2], topic, text)):
-        # "Over the last 3 weeks" is a time, and "over 2024" a year.
-        if amount.unit.dimension not in ("number", "count") and amount.unit.size < 86400:
-            return _without(much), Conditions(bound=Bound(amount, bool(much[1]), " at " in much[0]))
+    amount = (much := HOW_MUCH.search(text)) and read_amount(much[2], topic, text)
+    # "Over the last 3 weeks" is a time, and "over 2024" a year.
+    if much and amount and amount.unit.dimension not in ("number", "count") and amount.unit.size < 86400:
+        return _without(much), Conditions(bound=Bound(amount, bool(much[1]), " at " in much[0]))
     if LISTS_OR_COUNTS.search(text) and (skipped := SKIPPING.search(text)):
         return text[: skipped.start()] + "do" + text[skipped.end() :], Conditions(did_not_happen=True)
     return None

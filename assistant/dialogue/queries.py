@@ -1,7 +1,7 @@
 """Builds the engine's Query from a reading and the conversation so far."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -88,7 +88,7 @@ class QueryBuilder:
     lexicon: Lexicon
     clock: Clock
     context: Context
-    latest_entry: int
+    entries_ago: Mapping[int, int]
 
     def query(self, clauses: Sequence[Clause]) -> Query:
         main = main_clause(clauses)
@@ -155,7 +155,7 @@ class QueryBuilder:
             root.vector,
             np.stack([main.key, last.key if last else np.zeros_like(main.key)]),
             self.clock.today,
-            self.latest_entry,
+            self.entries_ago,
             Focus(tuple(self.context.matched), tuple(self.context.chosen)),
             days,
             slack,

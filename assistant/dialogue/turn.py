@@ -15,6 +15,7 @@ from memory_store.store import Store
 from qa_engine import attention
 from qa_engine.engine import Engine
 from qa_engine.lexicon import Lexicon
+from qa_engine.query import RECENT_ENTRIES
 
 Outcome = tuple[Reply, State]
 
@@ -48,8 +49,8 @@ class Turn:
         return Recorder(self.store, self.models.reader, self.models.lexicon)
 
     def builder(self, context: Context) -> QueryBuilder:
-        latest = self.store.journal.latest()
-        return QueryBuilder(self.models.reader, self.models.lexicon, self.clock, context, latest.id if latest else 0)
+        entries_ago = {key: ago for ago, key in enumerate(self.store.journal.recent(RECENT_ENTRIES))}
+        return QueryBuilder(self.models.reader, self.models.lexicon, self.clock, context, entries_ago)
 
     def only(self, reply: Reply) -> Outcome:
         """A reply that leaves the conversation where it was, less any question of ours that is pending."""

@@ -8,7 +8,7 @@ from assistant.language.pronouns import is_pronoun
 from memory_store.entities import ALIAS, RELATION
 from memory_store.graph import OWNER, Link, Memory, Part
 from memory_store.roles import PERSON_ROLES
-from memory_store.words import name_key, stems_of
+from memory_store.words import LONGEST_KEY, name_key, stems_of
 
 # A person has one of each at a time, and one for each qualifier of the rest. A second allergy ends nothing.
 ONE_AT_A_TIME = frozenset(("home", "employer", "job", "school", "age", "birthday", "diet"))
@@ -26,7 +26,7 @@ def slot_of(status: str, topic: str, parts: Sequence[Part]) -> str | None:
         return None
     roles = () if topic in ONE_AT_A_TIME else ("thing",) if topic == "kept-in" else ("thing", "attr")
     qualifier = sorted({word for part in parts if part.role in roles for word in stems_of(part.text)})
-    return "|".join((subject, topic, *qualifier))
+    return "|".join((subject, topic, *qualifier))[:LONGEST_KEY]
 
 
 def _nicknames(memory: Memory) -> Iterator[Link]:

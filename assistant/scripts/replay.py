@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,7 +16,7 @@ from assistant.language.zones import date_order_named, zone_named
 from assistant.scripts.judge import Verdict, judge
 from memory_store.errors import MemwalkError
 from memory_store.knowledge import STARTER
-from memory_store.store import Store
+from memory_store.store import open_store
 
 
 @dataclass(frozen=True)
@@ -88,5 +88,5 @@ def play(assistant: Assistant, script: Script) -> Iterator[Played]:
 
 @contextmanager
 def scratch_assistant(models: Models, script: Script, starter: Path | None = STARTER) -> Iterator[Assistant]:
-    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "memory.db"), starter=starter)) as store:
+    with tempfile.TemporaryDirectory() as folder, open_store(Path(folder, "memory.db"), starter=starter) as store:
         yield Assistant(store, models, zone_named(script.zone), script.date_order)

@@ -1,45 +1,66 @@
-"""Who may use the server, and the one assistant that they share."""
+"""Who may use the server, and each one's assistant."""
 
 import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from assistant.conversation import Assistant
 from assistant.language.zones import zone_named
+from memory_store import tokens
+
+# Only caches: a user who falls out loses nothing.
+USERS_AT_HAND = 200
 
 
-@dataclass(frozen=True)
 class Site:
     """`own_origins` are the addresses of this server; `embedding_origins` the pages that may show the widget."""
 
-    assistant: Assistant
-    own_origins: Sequence[str]
-    embedding_origins: Sequence[str] = ()
-    given_token: str | None = None
-    # The printed link holds this, and not a lasting token, so that a kept log or scrollback opens nothing later.
-    link_token: str = field(default_factory=secrets.token_urlsafe)
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+    def __init__(
+        self, assistant: Assistant, own_origins: Sequence[str], embedding_origins: Sequence[str], given: str | None
+    ) -> None:
+        self.assistant, self.own_origins, self.embedding_origins = assistant, own_origins, embedding_origins
+        # The printed link holds this, and not a lasting token, so that a kept log or scrollback opens nothing later.
+        self.link_token = secrets.token_urlsafe()
+        self._operators_tokens = [token.encode() for token in (self.link_token, given) if token]
+        self.store_of = lru_cache(USERS_AT_HAND)(assistant.store.of)
+        # The stores share one connection, so requests take turns.
+        self.lock = threading.Lock()
+
+    def visitor_with(self, token: str) -> "Visitor | None":
+        store = self.assistant.store
+        if any(secrets.compare_digest(token.encode(), known) for known in self._operators_tokens):
+            return Visitor(self, store.owner)
+        with self.lock, store.database.transaction():
+            owner = tokens.owner_of(store.database.connection, token)
+        return Visitor(self, owner) if owner else None
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """The user whom a request's token names. Routes reach memories only through this."""
+
+    site: Site
+    owner: int
 
     @contextmanager
     def assistant_in(self, zone: str | None = None) -> Iterator[Assistant]:
-        """A store has one connection, so requests take turns."""
-        local = replace(self.assistant, zone=zone_named(zone)) if zone else self.assistant
-        with self._lock:
-            yield local
+        local = zone_named(zone) if zone else self.site.assistant.zone
+        with self.site.lock:
+            yield replace(self.site.assistant, store=self.site.store_of(self.owner), zone=local)
 
-    def admits(self, token: str) -> bool:
-        if any(
-            known and secrets.compare_digest(token.encode(), known.encode())
-            for known in (self.given_token, self.link_token)
-        ):
-            return True
-        with self.assistant_in() as assistant, assistant.store.transaction():
-            return assistant.store.tokens.admits(token)
+    @contextmanager
+    def assistant_apart(self, zone: str | None = None) -> Iterator[Assistant]:
+        """On a connection of its own, so that other requests go on during long work."""
+        with self.assistant_in(zone) as shared:
+            store = shared.store
+        with store.apart() as own:
+            yield replace(shared, store=own, backups=None)
 
 
 def bearer_token(request: Request) -> str:
@@ -52,4 +73,10 @@ async def _site(request: Request) -> Site:
     return site
 
 
+async def _visitor(request: Request) -> Visitor:
+    visitor: Visitor = request.state.visitor
+    return visitor
+
+
 ThisSite = Annotated[Site, Depends(_site)]
+ThisVisitor = Annotated[Visitor, Depends(_visitor)]

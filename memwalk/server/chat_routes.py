@@ -10,7 +10,7 @@ from assistant.conversation import check
 from assistant.dialogue.intents import intent_of
 from assistant.dialogue.reply import Reply
 from assistant.recording.pages import LONGEST_CHAT
-from memwalk.server.access import Site, ThisSite, bearer_token
+from memwalk.server.access import ThisSite, ThisVisitor, Visitor, bearer_token
 
 router = APIRouter()
 RASA_INTENTS = {
@@ -43,43 +43,43 @@ class ToParse(BaseModel):
     text: str | None = None
 
 
-def _reply(site: Site, text: str, given: Circumstances) -> Reply:
-    with site.assistant_in(given.zone) as assistant:
+def _reply(visitor: Visitor, text: str, given: Circumstances) -> Reply:
+    with visitor.assistant_in(given.zone) as assistant:
         return assistant.say(text, given.at or datetime.now(UTC), given.only, given.id)
 
 
 @router.post("/api/messages")
-def message(said: Said, site: ThisSite) -> dict[str, Any]:
+def message(said: Said, visitor: ThisVisitor) -> dict[str, Any]:
     """Say something. The reply is that of the JSON mode."""
-    return _reply(site, said.say, said).as_json()
+    return _reply(visitor, said.say, said).as_json()
 
 
 @router.post("/api/greeting")
-def greeting(site: ThisSite, zone: str | None = None) -> dict[str, Any]:
+def greeting(visitor: ThisVisitor, zone: str | None = None) -> dict[str, Any]:
     """What to show when a chat opens: whether the store is `empty`, and any question about a past plan."""
-    with site.assistant_in(zone) as assistant:
+    with visitor.assistant_in(zone) as assistant:
         with assistant.store.transaction():
             is_empty = assistant.store.journal.latest() is None
         return {"empty": is_empty, "reply": assistant.greet(datetime.now(UTC)).as_json()}
 
 
 @router.post("/api/tokens")
-def sign_in(site: ThisSite) -> dict[str, str]:
+def sign_in(visitor: ThisVisitor) -> dict[str, str]:
     """Issue a lasting token for one device."""
-    with site.assistant_in() as assistant, assistant.store.transaction():
+    with visitor.assistant_in() as assistant, assistant.store.transaction():
         return {"token": assistant.store.tokens.issue()}
 
 
 @router.delete("/api/tokens/current", status_code=204)
-def sign_out(request: Request, site: ThisSite) -> None:
-    with site.assistant_in() as assistant, assistant.store.transaction():
+def sign_out(request: Request, visitor: ThisVisitor) -> None:
+    with visitor.assistant_in() as assistant, assistant.store.transaction():
         assistant.store.tokens.revoke(bearer_token(request))
 
 
 @router.post("/webhooks/rest/webhook")
-def rest_channel(sent: RasaMessage, site: ThisSite) -> list[dict[str, Any]]:
+def rest_channel(sent: RasaMessage, visitor: ThisVisitor) -> list[dict[str, Any]]:
     """Rasa's REST channel. `sender` is only echoed: the user comes from the token."""
-    reply, to = _reply(site, sent.message, sent.metadata or Circumstances()), {"recipient_id": sent.sender}
+    reply, to = _reply(visitor, sent.message, sent.metadata or Circumstances()), {"recipient_id": sent.sender}
     buttons = {"buttons": [{"title": choice, "payload": choice} for choice in reply.choices]} if reply.choices else {}
     return [{**to, "text": reply.text, **buttons}, {**to, "custom": reply.as_json()}]
 

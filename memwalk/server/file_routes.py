@@ -3,7 +3,6 @@
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
@@ -16,21 +15,19 @@ from assistant import exporting
 from assistant.importers import importing
 from assistant.importers.records import Setting
 from assistant.importers.reports import summary_of
-from assistant.language.zones import zone_named
 from memory_store.errors import MemwalkError
 from memory_store.imports import Import
-from memory_store.store import Store
-from memwalk.server.access import Site, ThisSite
+from memwalk.server.access import ThisVisitor, Visitor
 
 router = APIRouter(prefix="/api")
 MOST_SKIPS_SENT = 500
 
 
-def _progress(site: Site, path: Path, zone: str | None, date_order: str | None, dry_run: bool) -> Iterator[object]:
-    """On a connection of its own, so that the chat goes on meanwhile."""
+def _progress(
+    visitor: Visitor, path: Path, zone: str | None, date_order: str | None, dry_run: bool
+) -> Iterator[object]:
     try:
-        with closing(Store(site.assistant.store.database.path)) as store:
-            assistant = replace(site.assistant, store=store, zone=zone_named(zone) if zone else site.assistant.zone)
+        with visitor.assistant_apart(zone) as assistant:
             for report in importing.run_import(
                 assistant, path, Setting(datetime.now(assistant.zone), date_order), dry_run
             ):
@@ -44,7 +41,7 @@ def _progress(site: Site, path: Path, zone: str | None, date_order: str | None, 
 @router.post("/imports")
 async def import_file(
     request: Request,
-    site: ThisSite,
+    visitor: ThisVisitor,
     name: str,
     zone: str | None = None,
     date_order: Literal["DMY", "MDY"] | None = None,
@@ -63,24 +60,24 @@ async def import_file(
 
     def lines() -> Iterator[str]:
         with folder:
-            yield from (json.dumps(step) + "\n" for step in _progress(site, path, zone, date_order, dry_run))
+            yield from (json.dumps(step) + "\n" for step in _progress(visitor, path, zone, date_order, dry_run))
 
     return StreamingResponse(lines(), media_type="application/jsonl")
 
 
 @router.get("/imports")
-def imports(site: ThisSite) -> list[Import]:
-    with site.assistant_in() as assistant, assistant.store.transaction():
+def imports(visitor: ThisVisitor) -> list[Import]:
+    with visitor.assistant_in() as assistant, assistant.store.transaction():
         return assistant.store.imports.all()
 
 
 @router.delete("/imports/{number}")
-def undo_import(site: ThisSite, number: int) -> Import:
-    with site.assistant_in() as assistant:
+def undo_import(visitor: ThisVisitor, number: int) -> Import:
+    with visitor.assistant_apart() as assistant:
         return importing.undo_import(assistant, number)
 
 
 @router.get("/export/{form}")
-def export(site: ThisSite, form: Literal["jsonl", "markdown", "csv", "graphml"]) -> Response:
-    with site.assistant_in() as assistant:
+def export(visitor: ThisVisitor, form: Literal["jsonl", "markdown", "csv", "graphml"]) -> Response:
+    with visitor.assistant_apart() as assistant:
         return Response("".join(exporting.FORMATS[form](assistant.store)), media_type="application/octet-stream")

@@ -41,10 +41,11 @@ class Guard:
             return refusal(400, "This server does not answer to that host name; its owner can add it with --url.")
         if origin and origin not in (f"http://{host}", f"https://{host}", *self._site.own_origins):
             return refusal(403, "Pages of other origins may not call this server; they can embed the widget.")
-        kind = "public"
+        kind, caller = "public", request.client.host if request.client else ""
         if request.scope["path"].startswith(PRIVATE):
-            kind = "private" if await run_in_threadpool(self._site.admits, bearer_token(request)) else "refused"
-        if not self._limiter.hit(RATES[kind], kind, request.client.host if request.client else ""):
+            visitor = request.state.visitor = await run_in_threadpool(self._site.visitor_with, bearer_token(request))
+            kind, caller = ("private", str(visitor.owner)) if visitor else ("refused", caller)
+        if not self._limiter.hit(RATES[kind], kind, caller):
             return refusal(429, f"Too many requests; the limit is {RATES[kind]}.", retry_after="10")
         if kind == "refused":
             return refusal(

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from assistant.browsing import changes, views
 from assistant.dialogue import slash_commands, telling
 from assistant.dialogue.turn import Outcome, Turn
-from memwalk.server.access import Site, ThisSite
+from memwalk.server.access import ThisVisitor, Visitor
 
 router = APIRouter(prefix="/api")
 Id = Annotated[int, Field(ge=1, lt=2**31)]
@@ -44,14 +44,14 @@ class Forget(BaseModel):
     confirm: bool = False
 
 
-def _act(site: Site, zone: str | None, step: Callable[[Turn], Outcome], text: str = "") -> dict[str, Any]:
-    with site.assistant_in(zone) as assistant:
+def _act(visitor: Visitor, zone: str | None, step: Callable[[Turn], Outcome], text: str = "") -> dict[str, Any]:
+    with visitor.assistant_in(zone) as assistant:
         return assistant.act(step, datetime.now(UTC), text).as_json()
 
 
 @router.get("/memories")
 def memories(
-    site: ThisSite,
+    visitor: ThisVisitor,
     words: Name = "",
     name: Name = "",
     ids: Annotated[list[Id] | None, Query(alias="id")] = None,
@@ -59,25 +59,25 @@ def memories(
     zone: str | None = None,
 ) -> views.Page:
     """Newest first: all, those with every one of the `words`, the episodes with a `name`, or those with an `id`."""
-    with site.assistant_in(zone) as assistant:
+    with visitor.assistant_in(zone) as assistant:
         return views.timeline(assistant.store, datetime.now(assistant.zone).date(), words, name, ids, before)
 
 
 @router.get("/names")
-def names(site: ThisSite, kind: Literal["people", "places", "things"], words: Name = "") -> list[views.Name]:
-    with site.assistant_in() as assistant:
+def names(visitor: ThisVisitor, kind: Literal["people", "places", "things"], words: Name = "") -> list[views.Name]:
+    with visitor.assistant_in() as assistant:
         return views.names(assistant.store, kind, words)
 
 
 @router.get("/profile")
-def profile(site: ThisSite, name: Name, zone: str | None = None) -> views.Profile:
-    with site.assistant_in(zone) as assistant:
+def profile(visitor: ThisVisitor, name: Name, zone: str | None = None) -> views.Profile:
+    with visitor.assistant_in(zone) as assistant:
         return views.profile(assistant.store, name, datetime.now(assistant.zone).date())
 
 
 @router.get("/reviews/{kind}")
 def review(
-    site: ThisSite,
+    visitor: ThisVisitor,
     kind: Literal["recap", "onthisday", "upcoming", "unseen"],
     period: Name = "",
     zone: str | None = None,
@@ -89,31 +89,31 @@ def review(
         assert outcome
         return outcome[0], turn.state
 
-    return _act(site, zone, step, f"/{kind} {period}")
+    return _act(visitor, zone, step, f"/{kind} {period}")
 
 
 @router.post("/corrections/part")
-def correct_part(site: ThisSite, fix: PartCorrection, zone: str | None = None) -> dict[str, Any]:
+def correct_part(visitor: ThisVisitor, fix: PartCorrection, zone: str | None = None) -> dict[str, Any]:
     """An empty `new` removes the part, and an empty `old` adds one."""
-    return _act(site, zone, lambda turn: changes.correct_part(turn, fix.memory, fix.role, fix.old, fix.new))
+    return _act(visitor, zone, lambda turn: changes.correct_part(turn, fix.memory, fix.role, fix.old, fix.new))
 
 
 @router.post("/corrections/day")
-def correct_day(site: ThisSite, fix: DayCorrection, zone: str | None = None) -> dict[str, Any]:
-    return _act(site, zone, lambda turn: changes.correct_day(turn, fix.memory, fix.day))
+def correct_day(visitor: ThisVisitor, fix: DayCorrection, zone: str | None = None) -> dict[str, Any]:
+    return _act(visitor, zone, lambda turn: changes.correct_day(turn, fix.memory, fix.day))
 
 
 @router.post("/merge")
-def merge(site: ThisSite, pair: Merge, zone: str | None = None) -> dict[str, Any]:
-    return _act(site, zone, lambda turn: changes.merge(turn, pair.name, pair.other))
+def merge(visitor: ThisVisitor, pair: Merge, zone: str | None = None) -> dict[str, Any]:
+    return _act(visitor, zone, lambda turn: changes.merge(turn, pair.name, pair.other))
 
 
 @router.post("/undo")
-def undo(site: ThisSite, chosen: Undo) -> dict[str, Any]:
-    return _act(site, None, lambda turn: telling.undo(turn, chosen.entry))
+def undo(visitor: ThisVisitor, chosen: Undo) -> dict[str, Any]:
+    return _act(visitor, None, lambda turn: telling.undo(turn, chosen.entry))
 
 
 @router.post("/forget")
-def forget(site: ThisSite, chosen: Forget) -> dict[str, Any]:
+def forget(visitor: ThisVisitor, chosen: Forget) -> dict[str, Any]:
     """Those memories, or all with that name. Without `confirm` it only quotes what would go."""
-    return _act(site, None, lambda turn: changes.forget(turn, chosen.memories, chosen.name, chosen.confirm))
+    return _act(visitor, None, lambda turn: changes.forget(turn, chosen.memories, chosen.name, chosen.confirm))

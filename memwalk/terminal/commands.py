@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -13,9 +12,7 @@ from assistant import maintenance
 from assistant.conversation import Assistant
 from assistant.dialogue.turn import Models
 from assistant.scripts.replay import play, read_script, scratch_assistant
-from memory_store.store import Store
-from memwalk.settings import default_db
-from memwalk.terminal.rendering import plain, show
+from memwalk.terminal.rendering import confirm, plain, show
 
 DEMO = Path(__file__).parents[1] / "demo.jsonl"
 DEMO_HINTS = """This is an invented diary, and today is {today}. Nothing that you say here is kept. Try:
@@ -74,18 +71,7 @@ def rebuild(assistant: Assistant, yes: bool) -> None:
         f"{found.entries} entries read: {len(found.gone)} memories go and {len(found.new)} are new.", highlight=False
     )
     if not yes:
-        console.print("Rebuild? (yes or no) ", end="")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            console.print("Nothing was changed.")
-            return
+        confirm("Rebuild?")
         with console.status("Rebuilding"):
             maintenance.rebuild(assistant.store, assistant.models, keep=True)
     console.print("Rebuilt.")
-
-
-def token(db: str | None, revoke_all: bool) -> None:
-    with closing(Store(db or default_db())) as store, store.transaction():
-        if revoke_all:
-            store.tokens.revoke()
-        issued = store.tokens.issue()
-    print(issued)

@@ -1,7 +1,6 @@
 """The commands that bring files in and write them out."""
 
 import sys
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from assistant.conversation import Assistant
 from assistant.knowledge_files import read_links
 from memory_store.backups import Backups
 from memory_store.errors import MemwalkError
-from memory_store.store import Store
-from memwalk.settings import default_db
-from memwalk.terminal.rendering import plain
+from memwalk.options import Options
+from memwalk.settings import open_memories
+from memwalk.terminal.rendering import confirm, plain
 
 
 def import_path(assistant: Assistant, path: Path, date_order: str | None, dry_run: bool) -> bool:
@@ -43,8 +42,8 @@ def import_path(assistant: Assistant, path: Path, date_order: str | None, dry_ru
     return bool(report.total or report.withdrawn or not report.skipped)
 
 
-def list_imports(db: str | None) -> None:
-    with closing(Store(db or default_db())) as store, store.transaction():
+def list_imports(options: Options) -> None:
+    with open_memories(options.db, options.user) as store, store.transaction():
         lines = [f"{one.id}  {one.at[:10]}  {one.entries:,} entries  {one.name}" for one in store.imports.all()]
     Console(soft_wrap=True).print(plain("\n".join(lines) or "Nothing has been imported."))
 
@@ -56,16 +55,16 @@ def undo_import(assistant: Assistant, number: int | None) -> None:
     Console(soft_wrap=True).print(plain(f"Removed the {undone.entries:,} entries that came from {undone.name}."))
 
 
-def export(db: str | None, form: str) -> None:
+def export(options: Options, form: str) -> None:
     if form.lower() not in exporting.FORMATS:
         raise MemwalkError(f"The format must be one of {', '.join(exporting.FORMATS)}.")
-    with closing(Store(db or default_db())) as store:
+    with open_memories(options.db, options.user) as store:
         for text in exporting.FORMATS[form.lower()](store):
             sys.stdout.buffer.write(text.encode())
 
 
-def backup(db: str | None, target: Path | None, folder: Path | None) -> None:
-    with closing(Store(db or default_db())) as store:
+def backup(options: Options, target: Path | None, folder: Path | None) -> None:
+    with open_memories(options.db, options.user) as store:
         backups = Backups(store.database)
         if folder:
             backups.move_to(folder)
@@ -74,17 +73,15 @@ def backup(db: str | None, target: Path | None, folder: Path | None) -> None:
         Console(soft_wrap=True).print(plain(f"Copied to {target or backups.keep('manual')}"))
 
 
-def restore(db: str | None, source: Path, yes: bool) -> None:
+def restore(options: Options, source: Path, yes: bool) -> None:
     console = Console(soft_wrap=True)
     if not yes:
-        console.print(plain(f"Replace all your memories with those in {source}? (yes or no) "), end="")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise MemwalkError("Nothing was changed.")
-    with closing(Store(db or default_db())) as store:
+        confirm(f"Replace all the store's memories, of every user, with those in {source}?")
+    with open_memories(options.db, options.user) as store:
         console.print(plain(f"Restored. What was there before is in {Backups(store.database).restore(source)}"))
 
 
-def load_knowledge(db: str | None, path: Path) -> None:
+def load_knowledge(options: Options, path: Path) -> None:
     bar = Console(stderr=True)
     try:
         opened = progress.open(
@@ -92,6 +89,6 @@ def load_knowledge(db: str | None, path: Path) -> None:
         )
     except OSError as error:
         raise MemwalkError(f"I could not read {path}: {error.strerror}.") from None
-    with closing(Store(db or default_db())) as store, opened as file:
+    with open_memories(options.db, options.user) as store, opened as file:
         added = maintenance.load_knowledge(store, read_links(path.name, file))
     print(f"Loaded {added:,} new facts.")

@@ -1,6 +1,7 @@
 """Draws replies with Rich. Users' words go in as Text, so they are never read as markup or as escape codes."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -10,6 +11,7 @@ from rich.text import Text
 
 from assistant.dialogue.reply import Edge, End, Evidence, Reply
 from assistant.dialogue.wording import day_name
+from memory_store.errors import MemwalkError
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 INDENT = 6
@@ -64,3 +66,9 @@ def show(console: Console, reply: Reply, today: date) -> None:
             console.print(Padding(line, (0, 0, 0, INDENT), expand=False))
         else:
             console.print(line, soft_wrap=True)
+
+
+def confirm(question: str) -> None:
+    Console(soft_wrap=True).print(plain(f"{question} (yes or no) "), end="")
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise MemwalkError("Nothing was changed.")

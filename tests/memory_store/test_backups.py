@@ -1,12 +1,11 @@
 import stat
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from memory_store.backups import Backups
 from memory_store.errors import MemwalkError
-from memory_store.store import Store
+from memory_store.store import open_store
 
 
 @pytest.fixture
@@ -35,7 +34,7 @@ def test_forgetting_reaches_the_copies_wherever_they_are_kept(chat, backups, tmp
 
 def test_a_restore_is_seen_by_a_running_chat_and_can_be_taken_back(chat, tmp_path):
     chat("I had lunch with Jon at Nopa")
-    with closing(Store(chat.store.database.path)) as other:
+    with open_store(chat.store.database.path) as other:
         backups = Backups(other.database)
         backups.save(copy := tmp_path / "copy.db")
         chat("undo"), chat("I had lunch with Jon at Zuni")

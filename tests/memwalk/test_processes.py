@@ -3,6 +3,8 @@ import resource
 import subprocess
 import sys
 
+import pytest
+
 
 def start(db, *arguments, **options):
     command = [sys.executable, "-m", "memwalk", *map(str, arguments), "--db", str(db), "--zone", "UTC"]
@@ -17,6 +19,7 @@ def saved(db):
     return [json.loads(line)["say"] for line in start(db, "export").communicate()[0].splitlines()]
 
 
+@pytest.mark.both_databases
 def test_the_chat_the_server_and_an_import_write_at_once(server, file):
     rows = [f"row {number}" for number in range(300)]
     importing = start(

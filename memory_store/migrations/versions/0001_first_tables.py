@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from memory_store.sqlite import create_search_index
+from memory_store import postgres, sqlite
 
 revision = "0001"
 down_revision = None
@@ -23,10 +23,13 @@ def upgrade() -> None:
     op.create_table(
         "owners",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
         sa.Column("generation", sa.Integer(), nullable=False),
         sa.Column("dialogue", sa.JSON(), nullable=False),
         sa.Column("secret", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("name"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "settings",
@@ -34,15 +37,6 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
-    for name in "tokens", "receipts":
-        op.create_table(
-            name,
-            sa.Column("digest", sa.Text(), nullable=False),
-            sa.Column("owner", sa.Integer(), nullable=False),
-            sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
-            sa.PrimaryKeyConstraint("digest"),
-        )
-        op.create_index(op.f(f"ix_{name}_owner"), name, ["owner"], unique=False)
     op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -54,6 +48,22 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_imports_owner"), "imports", ["owner"], unique=False)
+    op.create_table(
+        "receipts",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index(op.f("ix_receipts_owner"), "receipts", ["owner"], unique=False)
+    op.create_table(
+        "tokens",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index(op.f("ix_tokens_owner"), "tokens", ["owner"], unique=False)
     op.create_table(
         "entries",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -71,9 +81,9 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_entries_at", "entries", ["owner", "at"], unique=False)
-    op.create_index("ix_entries_origin", "entries", ["owner", "origin"], unique=True)
     op.create_index(op.f("ix_entries_import_id"), "entries", ["import_id"], unique=False)
-    op.create_index(op.f("ix_entries_owner"), "entries", ["owner"], unique=False)
+    op.create_index("ix_entries_origin", "entries", ["owner", "origin"], unique=True)
+    op.create_index("ix_entries_owner", "entries", ["owner", "id"], unique=False)
     op.create_table(
         "edits",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -94,7 +104,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_edits_entry_id"), "edits", ["entry_id"], unique=False)
     op.create_index("ix_edits_kind", "edits", ["owner", "kind"], unique=False)
-    op.create_index(op.f("ix_edits_owner"), "edits", ["owner"], unique=False)
     op.create_index(op.f("ix_edits_target_entry_id"), "edits", ["target_entry_id"], unique=False)
     op.create_table(
         "links",
@@ -110,7 +119,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_links_entry_id"), "links", ["entry_id"], unique=False)
-    op.create_index(op.f("ix_links_owner"), "links", ["owner"], unique=False)
+    op.create_index("ix_links_owner", "links", ["owner", "id"], unique=False)
     op.create_table(
         "memories",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -142,9 +151,9 @@ def upgrade() -> None:
     op.create_index("ix_memories_day", "memories", ["owner", "first_day"], unique=False)
     op.create_index(op.f("ix_memories_entry_id"), "memories", ["entry_id"], unique=False)
     op.create_index(op.f("ix_memories_follows"), "memories", ["follows"], unique=False)
-    op.create_index(op.f("ix_memories_owner"), "memories", ["owner"], unique=False)
+    op.create_index("ix_memories_owner", "memories", ["owner", "id"], unique=False)
     op.create_index(op.f("ix_memories_repeat_of"), "memories", ["repeat_of"], unique=False)
-    op.create_index(op.f("ix_memories_slot"), "memories", ["slot"], unique=False)
+    op.create_index("ix_memories_slot", "memories", ["owner", "slot"], unique=False)
     op.create_table(
         "reliances",
         sa.Column("entry_id", sa.Integer(), nullable=False),
@@ -157,6 +166,7 @@ def upgrade() -> None:
     op.create_table(
         "parts",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Integer(), nullable=False),
         sa.Column("memory_id", sa.Integer(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -166,9 +176,10 @@ def upgrade() -> None:
         sa.Column("roles", sa.LargeBinary(), nullable=False),
         sa.Column("key", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_parts_memory_id"), "parts", ["memory_id"], unique=False)
-    op.create_index(op.f("ix_parts_name"), "parts", ["name"], unique=False)
-    create_search_index(op.get_bind())
+    op.create_index("ix_parts_name", "parts", ["owner", "name"], unique=False)
+    (sqlite if op.get_bind().dialect.name == "sqlite" else postgres).create_search_index(op.get_bind())

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC
 from xml.etree import ElementTree
@@ -12,7 +11,7 @@ from assistant import exporting, maintenance
 from assistant.importers import importing
 from assistant.importers.records import Setting
 from memory_store.graph import Link
-from memory_store.store import Store
+from memory_store.store import open_store
 
 STRAVA = """Activity Date,Activity Name,Activity Type,Elapsed Time,Distance
 "Feb 20, 2025, 7:00:00 AM",,Run,2400,8
@@ -47,7 +46,7 @@ def graph(chat):
 
 @pytest.fixture
 def other(chat, tmp_path):
-    with closing(Store(tmp_path / "other" / "memory.db")) as store:
+    with open_store(tmp_path / "other" / "memory.db") as store:
         yield type(chat)(replace(chat.assistant, store=store))
 
 
