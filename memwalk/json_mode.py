@@ -7,6 +7,7 @@ from typing import IO
 
 from assistant.conversation import LONGEST_MESSAGE, Assistant
 from assistant.dialogue.reply import Reply
+from memwalk.faults import reply_or_fault
 
 # Room for a message at the limit with every character escaped as a surrogate pair.
 LONGEST_LINE = 13 * LONGEST_MESSAGE
@@ -37,7 +38,7 @@ def reply_to(assistant: Assistant, line: bytes | None) -> Reply:
         at = datetime.now(UTC) if request.get("at") is None else datetime.fromisoformat(request["at"])
     except (ValueError, TypeError) as error:
         return Reply(f'"at" is not a real date and time ({error}), so nothing was saved.', "error")
-    return assistant.say(request["say"], at)
+    return reply_or_fault(assistant, request["say"], at)
 
 
 def serve_lines(assistant: Assistant, source: IO[bytes], sink: IO[str]) -> None:

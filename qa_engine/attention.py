@@ -61,19 +61,21 @@ class Attender:
             _, scores, modules, q, m = self._attend(**{name: array[None] for name, array in inputs.items()})
             chances = sigmoid(scores[0])
             if 3 * (chances[:, 1] > 0.3).sum() < limit or len(slots) == size:
-                reached = self._walk_on(store, probe, slots, chances, q, m[0], also)
+                reached = self._walk_on(store, probe, hop, slots, chances, (q, m[0]), also)
                 return Attention(probe, hop, reached, dict(zip(OPERATIONS, softmax(modules[0]).tolist(), strict=True)))
             limit, size = 4 * limit, len(slots)
         return Attention(probe, hop, [], dict(zip(OPERATIONS, probe.cues.tolist(), strict=False)))
 
     def _walk_on(
-        self, store: Store, probe: Probe, slots: list[Slot], chances: Floats, q: Floats, m: Floats, also: frozenset[int]
-    ) -> list[Reached]:
+        self, store: Store, probe: Probe, hop: Hop | None, slots: list[Slot], chances: Floats,
+        encoded: tuple[Floats, Floats], also: frozenset[int],
+    ) -> list[Reached]:  # fmt: skip
+        q, m = encoded
         reached = [Reached(slot, *pair) for slot, pair in zip(slots, chances.tolist(), strict=True)]
         live = [n for n, found in enumerate(reached) if found.fit > LEAST_FIT or found.memory.id in also]
         for start in range(0, len(live), WALKED_AT_ONCE):
             numbers = live[start : start + WALKED_AT_ONCE]
-            nodes = [(slots[n], nodes_of(slots[n], probe)) for n in numbers]
+            nodes = [(slots[n], nodes_of(slots[n], probe, hop)) for n in numbers]
             inputs = walk_inputs(self.lexicon, store.entities, probe, nodes)
             edges, scores = self._walk(q=q.repeat(len(numbers), 0), m=m[numbers], **inputs)
             by_slot = np.split(sigmoid(scores), np.cumsum([len(found) for _, found in nodes])[:-1])

@@ -15,6 +15,7 @@ from qa_engine.worlds import worlds
 # Chosen on the development set; docs/benchmarks.md has the curve.
 THRESHOLD = 0.55
 MOST_ANCHORS, LEAST_SHARE = 3, 0.1
+ADJACENT = frozenset(("right", "straight", "just", "immediately", "directly", "next"))
 TWO_OPERANDS = ("gap", "earlier", "later", "both")
 
 
@@ -91,6 +92,8 @@ def _programs(query: Query, attention: Attention) -> dict[str, float]:
         if query.anchor and not attention.hop and "or" in query.asked.words
         else {}
     )
+    if attention.hop and attention.hop.relation != "during" and ADJACENT & set(query.asked.words):
+        instead["pick"] = "first" if attention.hop.relation == "next" else "last"
     if query.asked.unit and "days" not in query.asked.words:
         instead["count"] = "sum"  # "how many nights" adds up an amount
     if "how" in query.asked.words and (OWING | CHANGING) & set(query.asked.words):

@@ -70,7 +70,11 @@ def way_out(found: Reached, node: Node) -> Path:
 
 def paths_through(lexicon: Lexicon, answer: Answer, match: Match) -> Iterator[Path]:
     sides = [side for side in (answer.attention, answer.anchor) if side]
-    attention, found = next((side, found) for side in sides for found in side.reached if found.memory is match.memory)
+    slots = [(side, found) for side in sides for found in side.reached if found.memory.id == match.memory.id]
+    # One memory may have been reached from both clauses.
+    attention, found = min(
+        slots, key=lambda pair: (not {*match.nodes} <= {*pair[1].nodes}, pair[1].fit != match.weight)
+    )
     path = way_in(lexicon, attention, found)
     if (hop := attention.hop) and answer.anchor and hop.origin.id != found.memory.id:
         origin = next(start for start in answer.anchor.reached if start.memory is hop.origin)

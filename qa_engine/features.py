@@ -29,6 +29,8 @@ KIN_OF_FIELD = {
 DESCRIBING = [number for number, field in enumerate(FIELDS[: FIELDS.index("sibling")]) if field != "absent"]
 CONSTRAINTS = (("with", "who", "rel"), ("place",), ("thing", "value"), ("do", "attr"), ("kind", "detail"))
 GIST_FIELDS = ("do", "thing", "detail", "attr", "value", "text")
+SELF, PAST = frozenset(("i", "ive", "we", "weve")), frozenset(("did", "have", "ive", "weve", "was", "were", "last"))
+AHEAD = frozenset("plan planned planning going supposed meant booked book want wanted will next cancelled".split())
 MOST_TRAITS = 160
 FIELD_NUMBERS = {field: number for number, field in enumerate(FIELDS)}
 NO_ROLES = np.zeros(len(ROLES), np.float32)
@@ -158,6 +160,15 @@ def meaning_features(probe: Probe, memory: Memory) -> list[float]:
     return [*one_hot(memory.status, STATUSES), *topics, 3 * float(memory.vector @ probe.vector) - 1, answering]
 
 
+def standing_features(probe: Probe, memory: Memory) -> list[float]:
+    """Whether a memory is of a kind that the question's subject and tense rule out."""
+    words = {term.word for term in probe.terms if term.source == "own"}
+    of_self = bool(words & SELF) and not any(part.role == "who" for part in probe.parts)
+    of_the_past = bool(words & PAST) and not words & AHEAD
+    undone = [memory.status == "not", memory.status in ("plan", "wish"), memory.days.first > probe.today]
+    return [2 * (of_self and memory.status == "other"), *(2 * (of_the_past and flag) for flag in undone)]
+
+
 def kinship(slots: Sequence[Slot]) -> dict[str, Floats]:
     """What slots share. A vague "3k at Cott with Bec" is a swim because the other memories at Cott are."""
     sharing: dict[tuple[str, object], list[int]] = defaultdict(list)
@@ -187,6 +198,7 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
     scalars = [
         [
             *meaning_features(probe, slot.memory),
+            *standing_features(probe, slot.memory),
             *time_features(probe, slot),
             *focus_features(probe, slot.memory),
             *hop_features(hop, slot.memory, rank),

@@ -12,6 +12,7 @@ from memory_store.words import WORD, fold, stem
 
 WORD_SIZE = 128
 EVERYDAY_WORDS = 5000
+COMMONEST = 0.45  # a rarity: about the first 140 words
 Floats = NDArray[np.float32]
 
 
@@ -49,10 +50,12 @@ class Lexicon:
         same = process.cdist(*stems, scorer=fuzz.ratio, score_cutoff=100) / 100
         # A near spelling counts for less, and only where one word is rare enough to be a slip.
         near = process.cdist(these, those, scorer=fuzz.ratio, score_cutoff=72) / 100
-        rarer = np.maximum.outer(self.rarity(these), self.rarity(those))
-        # People clip words: "physio", "Cott".
+        rarities = self.rarity(these), self.rarity(those)
+        rarer = np.maximum.outer(*rarities)
+        # People clip words: "physio", "Cott"; but "the" is not short for "Thekla".
         shared = process.cdist(these, those, scorer=Prefix.similarity)
         clipped = (shared == np.minimum.outer(list(map(len, these)), list(map(len, those)))) * (shared > 2)
+        clipped *= np.minimum.outer(*rarities) > COMMONEST
         spelling = np.maximum(same, np.maximum(0.8 * near**2, clipped * np.minimum(shared, 5) * 0.14) * rarer**2)
         meaning = np.maximum(self.vectors(these) @ self.vectors(those).T, same)
         return np.stack([spelling, meaning], -1).astype(np.float32)
@@ -60,4 +63,6 @@ class Lexicon:
     def is_foreign(self, text: str) -> bool:
         """Whether most of the words, names aside, are not everyday English: filler, code or another language."""
         words = [fold(word) for word in WORD.findall(text) if word.islower() and len(word) > 1]
-        return len(words) > 3 and 3 * sum(rank < EVERYDAY_WORDS for rank in self.ranks(words)) < len(words)
+        everyday = sum(rank < EVERYDAY_WORDS for rank in self.ranks(words))
+        # In a short line, "birria at zaragoza w moose", the rest may be names in lower case.
+        return len(words) > (6 if everyday else 3) and 3 * everyday < len(words)

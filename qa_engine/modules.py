@@ -15,7 +15,7 @@ from qa_engine.query import Probe
 
 LONGEST_LISTED_RANGE = 366
 OWING = frozenset(("owe", "owes", "owed", "owing", "outstanding"))
-CHANGING = frozenset("faster slower quicker cheaper heavier lighter difference drop rise increase decrease".split())
+CHANGING = frozenset("faster slower quicker cheaper heavier lighter difference rise increase decrease".split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +136,9 @@ def set_and(given: Operands) -> Result:
 
 def _extreme(pick: Callable[..., Match]) -> Callable[[Operands], Result]:
     def module(given: Operands) -> Result:
-        return set_or(given, [pick(given.matches, key=lambda match: match.memory.moment)] if given.matches else [])
+        # The last time cannot lie ahead.
+        matches = [match for match in given.matches if match.memory.days.first <= given.probe.today] or given.matches
+        return set_or(given, [pick(matches, key=lambda match: match.memory.moment)] if matches else [])
 
     return module
 
@@ -227,6 +229,8 @@ def _pair(given: Operands) -> tuple[Match, Match] | None:
     if given.others is None:
         return (given.matches[0], given.matches[-1]) if len(given.matches) > 1 else None
     pairs = [(one, other) for one in given.matches for other in given.others if one.memory.id != other.memory.id]
+    if "first" in given.probe.words and "or" not in given.probe.words:
+        return min(pairs, key=lambda pair: [match.memory.moment for match in pair], default=None)
     return max(pairs, key=lambda pair: (round(pair[0].weight + pair[1].weight, 1), pair[0].memory.moment), default=None)
 
 

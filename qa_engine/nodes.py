@@ -15,7 +15,7 @@ from memory_store.roles import ROLES
 from memory_store.words import stem, stems_of, words_of
 from qa_engine.features import HOPS, NO_ROLES, one_hot
 from qa_engine.lexicon import WORD_SIZE, Lexicon
-from qa_engine.query import Probe
+from qa_engine.query import Hop, Probe
 from qa_engine.slots import Slot
 
 # What the walker chooses between at each step.
@@ -39,13 +39,17 @@ class Node:
     quantity: Quantity | None = None
 
 
-def nodes_of(slot: Slot, probe: Probe) -> list[Node]:
+def nodes_of(slot: Slot, probe: Probe, hop: Hop | None) -> list[Node]:
     memory = slot.memory
     found = [Node("day", "", memory), *list(_parts_of(memory))[:MOST_OWN_NODES]]
     if memory.days.first < memory.days.last and not memory.days.vague:
         length = Quantity((memory.days.last - memory.days.first).days + ("nights" not in probe.words), DAY)
         found.append(Node("length", str(length), memory, quantity=length))
-    found += [node for sibling in slot.siblings for node in _parts_of(sibling)][:MOST_SIBLING_NODES]
+    # What came before or after an event is never that event.
+    left = hop.origin.id if hop and hop.relation != "during" else None
+    found += [node for sibling in slot.siblings if sibling.id != left for node in _parts_of(sibling)][
+        :MOST_SIBLING_NODES
+    ]
     # World knowledge is an answer only where the question names its relation: "which country", "who directed".
     asked = {stem(word)[:6] for word in probe.words}
     asked |= {"author"} if asked & {"wrote", "writte"} else set()

@@ -29,7 +29,7 @@ from qa_engine.query import Hop, Probe
 from qa_engine.slots import FIRST_SLOTS, gather, window_of
 from training.corpus import Diary, MarkedClause, Message, Solution
 from training.fact_questions import fact_questions
-from training.generator import Generated, Generator
+from training.generator import Episode, Generated, Generator, episodes_of
 from training.near_misses import NearMisses
 from training.true_walks import HOP_OF_CLAUSE, UNLABELLED, true_walk
 
@@ -76,7 +76,7 @@ class Replay:
         self._gone: set[int] = set()
         self._context = Context()
 
-    def examples(self, templates: Path) -> Iterator[Example]:
+    def examples(self, templates: Path, strangers: Sequence[Episode]) -> Iterator[Example]:
         random = Random(self._diary.name)
         near_misses = NearMisses(self._diary, random)
         # A new user asks about a nearly empty store, and often about what they have just said.
@@ -89,9 +89,9 @@ class Replay:
                 yield from self._asked(message) if message.solution else self._told(message)
             if number in early or number == len(self._diary.messages):
                 so_far = replace(self._diary, messages=self._diary.messages[:number])
-                count = GENERATED_EARLY if number in early else GENERATED_PER_DIARY
-                generated = Generator(templates, so_far, self._store.knowledge, random).questions(count)
-                for question in (*generated, *fact_questions(so_far, random, count // 3)):
+                count = min(GENERATED_PER_DIARY, 2 * number) if message is self._diary.messages[-1] else GENERATED_EARLY
+                generated = Generator(templates, so_far, strangers, self._store.knowledge, random).questions(count)
+                for question in (*generated, *fact_questions(so_far, random, count // 2)):
                     yield from self._aside(question)
 
     def _aside(self, question: Generated) -> list[Example]:
@@ -200,7 +200,7 @@ class Replay:
         )
         walked = [number for number, slot in enumerate(slots) if slot.memory.id in wanted]
         if walked and not probe.refers_back:
-            reached = [(slots[number], nodes_of(slots[number], probe)) for number in walked]
+            reached = [(slots[number], nodes_of(slots[number], probe, hop)) for number in walked]
             edges, scores = true_walk(reached, solution, probe, truth.onward)
             walk = walk_inputs(lexicon, self._store.entities, probe, reached) | {"edges": edges, "scores": scores}
             example = replace(example, walked=walked, walk=compact(walk))
@@ -223,10 +223,12 @@ def _context_after(chain: list[str], probe: Probe, solution: Solution, matches: 
     )
 
 
-def examples_of(diary: Diary, models: Models, templates: Path) -> list[Example]:
+def examples_of(diary: Diary, stranger: Diary, models: Models, templates: Path) -> list[Example]:
+    """Some generated questions are about the `stranger`'s life."""
     with (
         tempfile.TemporaryDirectory() as folder,
         open_store(Path(folder, "diary.db")) as store,
         store.transaction(),
     ):
-        return list(Replay(store, models, diary).examples(templates))
+        strangers = [replace(episode, id="") for episode in episodes_of(stranger, store.knowledge)]
+        return list(Replay(store, models, diary).examples(templates, strangers))

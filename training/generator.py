@@ -16,7 +16,7 @@ from training.corpus import Diary, Message, Solution, read_markup
 SLOT = re.compile(r"<(\w+)>")
 ROLE_OF = {"person": "with", "place": "place", "thing": "thing", "category": "kind", "region": "place"}
 REMOTE = ("call", "message", "gift", "pay", "lend", "borrow", "return", "receive")
-NEAR_MISSES = 0.3
+NEAR_MISSES, STRANGE = 0.3, 0.15
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ def episodes_of(diary: Diary, knowledge: Knowledge) -> Iterator[Episode]:
                 slots[slot] = [
                     link.object for link in links if slot == "category" or link.relation in ("country", "region")
                 ]
-                for link in links:
+                # A series' country of origin is nowhere that its viewer went.
+                for link in (link for link in links if link.relation != "country of origin"):
                     slots.setdefault(link.relation[:6], []).append(link.object)
             day = date.fromisoformat(clause.day) if len(clause.day) == 10 and clause.day[7] == "-" else None
             name = f"{message.id}.{number}"
@@ -70,11 +71,16 @@ def episodes_of(diary: Diary, knowledge: Knowledge) -> Iterator[Episode]:
 
 
 class Generator:
-    def __init__(self, templates: Path, diary: Diary, knowledge: Knowledge, random: Random) -> None:
+    """`strangers` are episodes that this diary has not told, so that some questions are about nothing in it."""
+
+    def __init__(
+        self, templates: Path, diary: Diary, strangers: Sequence[Episode], knowledge: Knowledge, random: Random
+    ) -> None:
         self._templates, self._random = tomllib.loads(templates.read_text("utf-8")), random
         self._at = diary.messages[-1].at
         self._episodes = list(episodes_of(diary, knowledge))
         self._seeds = [episode for episode in self._episodes if episode.type == "did" and not episode.revised]
+        self._strangers = [episode for episode in strangers if episode.type == "did"] or self._seeds
         aliases = (
             message.words(clause)
             for message in diary.messages
@@ -92,7 +98,8 @@ class Generator:
         ]
         found = []
         for program, template in self._random.choices(forms, k=2 * count if self._seeds else 0):
-            attempts = (self._question(program, template, self._random.choice(self._seeds)) for _ in range(12))
+            seeds = self._strangers if self._random.random() < STRANGE else self._seeds
+            attempts = (self._question(program, template, self._random.choice(seeds)) for _ in range(12))
             if question := next(filter(None, attempts), None):
                 found.append(question)
         return found[:count]
@@ -108,11 +115,18 @@ class Generator:
             day = seed.day
             if not day or day > self._at.date():
                 return []
-            spans = [f"in [{day:%B %Y}|when]", f"in [{day.year}|when]", f"on [{day.day} {day:%B %Y}|when]"]
-            return spans + [f"in [{day:%B}|when]"] * 2 * (self._at.date() - day < timedelta(330))
+            return self._times_holding(day)
         return [
             name for name in seed.slots.get(slot, ()) if slot != "person" or not self._ambiguous & set(words_of(name))
         ]
+
+    def _times_holding(self, day: date) -> list[str]:
+        today = self._at.date()
+        times = [f"in [{day:%B %Y}|when]", f"in [{day.year}|when]", f"on [{day.day} {day:%B %Y}|when]"]
+        times += [f"in [{day:%B}|when]"] * 2 * (today - day < timedelta(330))
+        times += ["[this year|when]"] * (day.year == today.year)
+        times += [f"on [{day:%A}|when]"] * (0 < (today - day).days < 7)
+        return times + ["[this month|when]"] * (day.replace(day=1) == today.replace(day=1))
 
     def _fits(self, episode: Episode, seed: Episode, slot: str, value: str) -> bool | None:
         """None where the marks leave it open."""
@@ -125,10 +139,7 @@ class Generator:
         if slot == "when":
             if not episode.day:
                 return None
-            day = episode.day
-            spelt = [f"{day:%B %Y}", str(day.year), f"{day.day} {day:%B %Y}"]
-            spelt += [f"{day:%B}"] * (self._at.date() - day < timedelta(330))
-            return any(f"[{words}|" in value for words in spelt)
+            return value in self._times_holding(episode.day)
         if name_key(value) in map(name_key, episode.slots[slot]):
             return None if slot == "person" and episode.topic in REMOTE and seed.topic != episode.topic else True
         unlinked = slot in ("category", "region") and not episode.slots[slot] and episode.topic == seed.topic
@@ -145,11 +156,9 @@ class Generator:
 
     def _question(self, program: str, template: str, seed: Episode) -> Generated | None:
         slots = [slot for slot in SLOT.findall(template) if slot not in ("topic", "anchor")]
-        stranger = self._random.choice(slots) if self._random.random() < NEAR_MISSES else None
-        sources = {
-            slot: self._random.choice(self._seeds) if slot == stranger and slot not in ("verb", "noun") else seed
-            for slot in slots
-        }
+        stranger = self._random.choice(slots) if slots and self._random.random() < NEAR_MISSES else None
+        other = self._random.choice(self._random.choice([self._seeds, self._seeds, self._strangers]))
+        sources = {slot: other if slot == stranger and slot not in ("verb", "noun") else seed for slot in slots}
         options = {slot: self._options(slot, source) for slot, source in sources.items()}
         fixed_topic = re.match(r"\{ask (\w+):", template)
         if not all(options.values()) or (fixed_topic and fixed_topic[1] not in ("any", seed.topic)):
@@ -201,8 +210,9 @@ def answer_for(operation: str, target: str, template: str, matches: Sequence[Epi
         return f"#{len(matches)}"
     if operation == "sum":
         amounts = (read_amount(text) for one in matches for text in one.slots["amount"])
-        money = [amount.value for amount in amounts if amount and amount.unit.dimension == "money"]
-        return f"#{sum(money)}" if money else "?"
+        dimension = "money" if "much" in template else "length"
+        found = [amount.value for amount in amounts if amount and amount.unit.dimension == dimension]
+        return f"#{sum(found)}" if found else "?"
     if target == "day":
         return "@" if matches else "?"
     if target == "world":

@@ -20,13 +20,14 @@ from training.choppy_reader import ChoppyReader
 from training.corpus import CorpusError, Diary, read_corpus
 from training.examples import Example, examples_of
 from training.export import export_network, export_tagger
+from training.plain_lives import plain_lives
 from training.starter import compile_starter
 from training.train_network import sizes_of, train_network
 from training.train_tagger import train_tagger
 from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
-FOLDS = ("a", "b")
+FOLDS, PLAIN_LIVES = ("a", "b"), 150
 SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 7, 10
 
 
@@ -70,19 +71,27 @@ def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> 
 
 def mark_fold(diaries: Sequence[Diary], tagger: Path, templates: Path, output: Path) -> None:
     if not output.exists():
-        models = replace(Models.load(), reader=ChoppyReader(tagger))
-        examples = [example for diary in diaries for example in examples_of(diary, models, templates)]
+        models, pairs = (
+            replace(Models.load(), reader=ChoppyReader(tagger)),
+            zip(diaries, reversed(diaries), strict=True),
+        )
+        examples = [example for diary, stranger in pairs for example in examples_of(diary, stranger, models, templates)]
         output.with_suffix(".partial").write_bytes(pickle.dumps(examples))
         output.with_suffix(".partial").replace(output)
 
 
-def examples_for(folds: dict[str, list[Diary]], data: Path, runs: Path) -> list[Example]:
+def examples_for(folds: dict[str, list[Diary]], data: Path, runs: Path, seed: int) -> list[Example]:
     """Each fold is read by the tagger that was trained on the other."""
     outputs = {name: runs / f"{name}.examples" for name in FOLDS}
     side_by_side(
         mark_fold,
         (
-            (folds[name], runs / other, data / "templates.toml", outputs[name])
+            (
+                folds[name] + plain_lives(data, folds[name], PLAIN_LIVES, seed + FOLDS.index(name)),
+                runs / other,
+                data / "templates.toml",
+                outputs[name],
+            )
             for name, other in zip(FOLDS, reversed(FOLDS), strict=True)
         ),
     )
@@ -103,7 +112,7 @@ def train_everything(data: Path, runs: Path, seed: int) -> None:
     attention.WEIGHTS.mkdir(exist_ok=True)
     (attention.WEIGHTS / "words.npz").write_bytes((runs / "words.npz").read_bytes())
     train_folds(folds, pairs, data, runs, seed)
-    examples = examples_for(folds, data, runs)
+    examples = examples_for(folds, data, runs, seed)
     log.info("network: %d examples", len(examples))
     export_network(train_network(examples, NETWORK_EPOCHS, seed), sizes_of(examples), attention.WEIGHTS)
     train_final([*(diary for diaries in folds.values() for diary in diaries), *pairs], data, runs, seed)

@@ -34,10 +34,14 @@ def forgotten(example: Example) -> list[int]:
     return list(np.flatnonzero(~(gone | entries[:, entries[gone].any(0)].any(1))).tolist())
 
 
+def few(rows: Sequence[int], random: Random) -> list[int]:
+    return sorted(random.sample(rows, min(len(rows), random.choice([1, 1, 2, 3, 6]))))
+
+
 def thinned(example: Example, random: Random) -> list[int]:
     """A new user's store: the matches, and next to nothing else."""
     spare = np.flatnonzero(~example.attended.any(1)).tolist()
-    kept = random.sample(spare, min(len(spare), random.choice([0, 0, 1, 2, 3, 6])))
+    kept = few(spare, random) if len(spare) == len(example.attended) or random.random() < 0.7 else []
     return sorted([*np.flatnonzero(example.attended.any(1)).tolist(), *kept])
 
 
@@ -53,7 +57,7 @@ def crowded(example: Example, random: Random) -> Example:
 def variations(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     for example in examples:
         if example.stands_alone and random.random() < FORGOTTEN_SHARE and (rows := forgotten(example)):
-            yield with_slots(example, rows)
+            yield with_slots(example, rows if random.random() < 0.6 else few(rows, random))
         if random.random() < THINNED_SHARE and (rows := thinned(example, random)):
             yield with_slots(example, rows)
         if example.operation in REPEATABLE and example.walked and random.random() < CROWDED_SHARE:

@@ -29,6 +29,9 @@ def _meant(turn: Turn, clause: Clause, clauses: Sequence[Clause]) -> list[Memory
     worded = store.memories.get(store.containing(named or " ".join(rare), limit=1))
     reached = turn.models.engine.attender.attend(store, probe).reached
     sure = [found.memory for found in reached if found.fit > 0.5]
+    # Losing a neighbour would be for good, so those that hold every name outrank those that only resemble them.
+    holding = set(store.containing(" ".join(clause.named("with", "who", "place", "thing"))))
+    sure = [memory for memory in sure if memory.id in holding] or sure
     if worded and (not sure or not set(stems_of(named)) & {word for one in sure for word in stems_of(one.text)}):
         return worded
     return sure or [found.memory for found in reached[:1] if found.fit > LEAST_FIT]

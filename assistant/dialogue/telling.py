@@ -38,7 +38,9 @@ def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
         except ImpossibleDate:
             continue
         reached = turn.models.engine.attender.attend(turn.store, probe).reached
-        if reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" else LEAST_FIT_UNCHECKED):
+        if clause.type in ("drop", "add") and probe.days:
+            reached = [found for found in reached if found.memory.days.overlaps(probe.days)]
+        if reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" or probe.days else LEAST_FIT_UNCHECKED):
             targets[clause] = reached[0].memory
     return targets
 

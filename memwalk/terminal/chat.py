@@ -9,6 +9,7 @@ from prompt_toolkit.formatted_text import FormattedText
 from rich.console import Console
 
 from assistant.conversation import Assistant
+from memwalk.faults import reply_or_fault
 from memwalk.terminal.rendering import show
 
 WELCOME = "Tell me about your day, or ask about an earlier one. “help” gives examples; Ctrl-D leaves."
@@ -57,7 +58,7 @@ def chat(assistant: Assistant, console: Console, now: Callable[[], datetime]) ->
                 console.print(NOTE_HINT, style="dim")
                 text = "/note " + "\n".join(note_lines(read))
             if text.strip():
-                reply = assistant.say(text, now())
+                reply = reply_or_fault(assistant, text, now())
                 show(console, reply, now().date())
                 if keyboard and reply.act == "forgot":
                     keyboard.clear_history()

@@ -27,7 +27,7 @@ def test_a_teaching_links_a_name(chat):
     chat("Zorblax is a Peruvian restaurant")
     reply = chat("who did I go to the Peruvian restaurant with?")
     assert reply.answer == {"values": ["Ana"]}
-    assert (reply.paths[0][0].source, reply.paths[0][0].world) == ("Peruvian restaurant", False)
+    assert (reply.paths[0][0].source.name, reply.paths[0][0].world) == ("Peruvian restaurant", False)
 
 
 def test_a_friend_called_paris_is_not_in_france(chat):

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant import maintenance
+from assistant import exporting, maintenance
 from assistant.conversation import LONGEST_MESSAGE
 
 FILLER = (
@@ -114,8 +114,8 @@ def test_a_rebuild_replays_edits_and_changes_nothing(chat):
         "Kizuki is a ramen place",
     ):
         chat(text)
-    before = list(maintenance.export(chat.store))
+    before = list(exporting.as_json_lines(chat.store))
     rebuilt = maintenance.rebuild(chat.store, chat.assistant.models, keep=True)
     assert (rebuilt.entries, rebuilt.gone, rebuilt.new) == (4, [], [])
-    assert list(maintenance.export(chat.store)) == before
+    assert list(exporting.as_json_lines(chat.store)) == before
     assert chat("how far did I run with Maria?").answer == {"number": 6}

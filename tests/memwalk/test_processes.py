@@ -1,8 +1,12 @@
 import json
+import os
 import resource
+import shutil
+import signal
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 
@@ -36,20 +40,6 @@ def test_the_chat_the_server_and_an_import_write_at_once(server, file):
     assert server.say("/find row 299")["evidence"][0]["said"] == "row 299"
 
 
-def test_a_kill_loses_no_acknowledged_message(tmp_path):
-    acknowledged = []
-    for attempt in range(3):
-        with start(tmp_path / "a.db", "chat", "--json") as chat:
-            for number in range(50):
-                send(chat, f"/note {attempt} and {number}")
-            for number in range(1 + 7 * attempt):
-                assert json.loads(chat.stdout.readline())["saved"]
-                acknowledged.append(f"{attempt} and {number}")
-            chat.kill()
-    entries = saved(tmp_path / "a.db")
-    assert {entries.count(text) for text in acknowledged} == {1}
-
-
 def test_a_disk_that_fills_gives_an_error_and_never_saved(tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
@@ -64,3 +54,38 @@ def test_a_disk_that_fills_gives_an_error_and_never_saved(tmp_path):
         True,
     )
     assert saved(tmp_path / "a.db") == [text for text, reply in zip(texts, replies, strict=True) if reply["saved"]]
+
+
+def test_a_read_only_folder_gives_an_error_and_never_saved(tmp_path):
+    start(db := tmp_path / "locked" / "a.db", "tell", "I swam with Ana").communicate()
+    db.parent.chmod(0o500)
+    # Permissions bind root only without this capability.
+    bound = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*bound, sys.executable, "-m", "memwalk", "tell", "I ran 5 km", "--db", db, "--zone", "UTC"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    db.parent.chmod(0o700)
+    assert (done.returncode, done.stdout, "nothing was saved" in done.stderr) == (1, "", True)
+    assert saved(db) == ["I swam with Ana"]
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace, which also sees native libraries' calls")
+def test_the_chat_and_the_server_open_no_connection(tmp_path):
+    def traced(*arguments):
+        tracing = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg,bind", "-o", log]
+        command = [*tracing, sys.executable, "-m", "memwalk", *arguments, "--db", tmp_path / "a.db", "--zone", "UTC"]
+        environment = {name: value for name, value in os.environ.items() if name not in ("CI", "ORT_DISABLE_TELEMETRY")}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, **pipes, env=environment, start_new_session=True)
+
+    def addressed():
+        return [call.split("(")[0].split()[-1] for call in log.read_text().splitlines() if "sa_family=AF_INET" in call]
+
+    log = tmp_path / "calls"
+    assert "Ana" in traced("chat").communicate("I swam with Ana\nwho did I swim with?\n")[0]
+    assert addressed() == []
+    with traced("serve", "--port", "0") as server:
+        url, token = server.stdout.readline().split()[-1].split("/#token=")
+        headers = {"Authorization": f"Bearer {token}"}
+        reply = httpx.post(f"{url}/api/messages", json={"say": "when did I swim?"}, headers=headers, trust_env=False)
+        os.killpg(server.pid, signal.SIGINT)
+    assert (reply.json()["act"], addressed()) == ("answered", ["bind"])

@@ -8,6 +8,7 @@ from memory_store.graph import Days, Memory, Passage
 from qa_engine.attention import Reached
 from qa_engine.modules import MODULES, Match, Operands, spell_days
 from qa_engine.nodes import Node
+from qa_engine.query import Conditions
 from qa_engine.slots import Slot
 from qa_engine.worlds import worlds
 
@@ -22,7 +23,7 @@ WALKS = [walk(1, "2 km", "Ana", "Jon"), walk(4, "3 miles", "Jon"), walk(9, "500 
 
 
 def run(operation, matches=WALKS, others=None, unit=None):
-    probe = SimpleNamespace(unit=unit and unit_named(unit), words=[], today=date(2025, 3, 30))
+    probe = SimpleNamespace(unit=unit and unit_named(unit), words=[], conditions=Conditions(), today=date(2025, 3, 30))
     return MODULES[operation](Operands(matches, others, probe, str.lower)).as_json()
 
 

@@ -32,8 +32,9 @@ def test_removing_a_displayed_edge_changes_the_answer_or_its_evidence(evening, p
     edge = before.paths[0][position]
     with evening.store.transaction():
         entity = edge.source if edge.backward else edge.target
-        removal = delete(parts).where(parts.c.role == edge.relation, parts.c.text == entity)
+        removal = delete(parts).where(parts.c.role == edge.relation, parts.c.text == entity.name)
         assert evening.store.database.connection.execute(removal).rowcount == 1
+        evening.store.index.outdate()
     after = evening(QUESTION)
     assert (after.answer, after.evidence) != (before.answer, before.evidence)
 

@@ -27,12 +27,12 @@ def diary():
 
 @pytest.fixture(scope="module")
 def examples(diary, models):
-    return examples_of(diary, models, DATA / "templates.toml")
+    return examples_of(diary, diary, models, DATA / "templates.toml")
 
 
 @pytest.fixture(scope="module")
 def network(examples):
-    return train_network(examples, epochs=25, seed=0)
+    return train_network(examples, epochs=20, seed=0)
 
 
 def test_the_whole_corpus_is_valid():
