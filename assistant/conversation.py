@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from assistant.dialogue import answering, forget_requests, slash_commands, telling, wording
-from assistant.dialogue.intents import Intent, agrees, intent_of, plainly_asks
+from assistant.dialogue.intents import Intent, agrees, plainly_asks, read_intent
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
 from assistant.dialogue.turn import Models, Outcome, Turn
@@ -93,7 +93,7 @@ def respond(turn: Turn, only: str | None) -> Outcome:
         return telling.tell(turn, turn.models.reader.read(turn.text), None)
     if outcome := slash_commands.run(turn, only == "ask") or answering.chosen_person(turn):
         return outcome
-    intent = intent_of(turn.text, turn.models.reader.read(turn.text))
+    intent = read_intent(turn.models.reader, turn.text)
     if only == "ask" and (intent.act in ("yes", "no", "undo") or not intent.clauses):
         return turn.only(Reply("That is not a question, so I saved and changed nothing.", "chat"))
     if only == "ask" and intent.act not in ("ask", "why", "help"):

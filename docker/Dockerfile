@@ -1,7 +1,7 @@
 FROM python:3.12-slim AS memwalk
 RUN useradd --create-home --uid 1000 memwalk && install -d -o memwalk -m 700 /data
 COPY . /source
-RUN pip install --no-cache-dir /source && rm -r /source
+RUN pip install --no-cache-dir '/source[postgres]' && rm -r /source
 USER memwalk
 ENV XDG_DATA_HOME=/data
 VOLUME /data

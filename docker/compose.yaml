@@ -7,6 +7,10 @@ services:
     environment:
       TZ: ${TZ:?set TZ to your time zone, such as Europe/London}
       MEMWALK_TOKEN: ${MEMWALK_TOKEN:-}
+      MEMWALK_DB: ${MEMWALK_DB:-}
+      PGPASSWORD: ${POSTGRES_PASSWORD:-}
+    depends_on:
+      postgres: {condition: service_healthy, required: false}
     ports: ["127.0.0.1:8765:8765"]
     volumes: ["memories:/data"]
     restart: unless-stopped

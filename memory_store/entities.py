@@ -1,9 +1,10 @@
 """The people, places and things that the user has named, and the edges that they have given between them."""
 
 from collections import Counter, defaultdict
-from itertools import islice
+from itertools import groupby
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from memory_store.graph import Link
 from memory_store.knowledge import Knowledge, Walk
@@ -11,7 +12,20 @@ from memory_store.roles import PERSON_ROLES
 from memory_store.words import name_key
 
 ALIAS, RELATION, DISTINCT = "also called", "is my", "is not"
-NEAR_SPELLING = 80
+NEAR_SPELLING, SHORTEST_SLIP = 80, 6
+
+
+def _undoubled(key: str) -> str:
+    return "".join(letter for letter, _ in groupby(key))
+
+
+def _letters(key: str) -> str:
+    return key[:1] + "".join(sorted(_undoubled(key)))
+
+
+def _is_slip(key: str, other: str) -> bool:
+    """A doubled letter or two that changed places: Matthias, Mathias and Matthais; but not Ana and Anna."""
+    return min(len(key), len(other)) >= SHORTEST_SLIP and OSA.distance(_undoubled(key), _undoubled(other)) <= 1
 
 
 class Entities:
@@ -20,28 +34,38 @@ class Entities:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self._spellings: dict[str, str] = {}
+        self._keys: list[str] = []
+        self._by_opening: dict[str, list[str]] = defaultdict(list)
+        self._slips: dict[str, list[str]] = defaultdict(list)
         self._people: set[str] = set()
         self._full_names: dict[str, set[str]] = defaultdict(set)
         self._full_places: dict[str, set[str]] = defaultdict(set)
         self._links: dict[str, dict[Link, None]] = defaultdict(dict)
         self._inward: dict[str, dict[Link, None]] = defaultdict(dict)
         self._split: set[str] = set()
+        self._around: dict[tuple[str, str], list[Walk]] = {}  # emptied by a new person or link
         self._mentions: dict[str, Counter[str]] = defaultdict(Counter)
 
     def mention(self, role: str, name: str, times: int) -> None:
         key = name_key(name)
-        self._spellings.setdefault(key, name)
+        if key not in self._spellings:
+            self._spellings[key] = name
+            self._keys.append(key)
+            self._by_opening[key[:4]].append(key)
         self._mentions[role][key] += times
         if role == "place" and " " in key:
             self._full_places[key.split()[0]].add(key)
         if role in PERSON_ROLES and key not in self._people:
             self._people.add(key)
+            self._around.clear()
+            self._slips[_letters(key)].append(key)
             words = key.split()
             if 1 < len(words) < 4 and "'s " not in name.replace("’", "'") and (name.istitle() or name.islower()):
                 for word in words[0], words[-1]:
                     self._full_names[word].add(key)
 
     def link(self, link: Link) -> None:
+        self._around.clear()
         subject, other = name_key(link.subject), name_key(link.object)
         if link.relation == DISTINCT:
             self._unmerge(subject)
@@ -95,6 +119,9 @@ class Entities:
         holders = {name_key(link.subject): link for link in self._inward.get(key, ()) if link.relation == RELATION}
         if len(holders) == 1 and key in self._people:
             found += [Link(name, "is", link.subject) for link in holders.values()]
+        if key in self._people and key not in self._split:
+            slips = (other for other in self._slips.get(_letters(key), ()) if other != key and _is_slip(key, other))
+            found += [Link(name, "is", self._spellings[other]) for other in slips]
         if len(longer := self.full_names(name)) == 1 and key in self._people and key not in self._split:
             found.append(Link(name, "is", longer[0]))
         return found
@@ -119,6 +146,11 @@ class Entities:
 
     def around(self, name: str, role: str) -> list[Walk]:
         """Walks from a name to its aliases, relations and categories. What the user taught replaces the world's."""
+        if (name, role) not in self._around:
+            self._around[name, role] = self._walks_from(name, role)
+        return self._around[name, role]
+
+    def _walks_from(self, name: str, role: str) -> list[Walk]:
         aliases = self.aliases(name)
         walks = list(aliases)
         for start in (), *aliases:
@@ -134,10 +166,12 @@ class Entities:
     def meant_by(self, words: str) -> list[str]:
         """Names that these words may point at: near spellings, aliases, and those in that relation or category."""
         key = name_key(words)
-        near = process.extract(key, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING, limit=3)
+        near = process.extract(key, self._keys, scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING, limit=3)
         names = [self._spellings[found] for found, *_ in near]
         if len(key) > 3:
-            names += islice((name for known, name in self._spellings.items() if known.startswith(key)), 3)
+            names += [self._spellings[known] for known in self._by_opening.get(key[:4], ()) if known.startswith(key)][
+                :3
+            ]
         for word in sorted({key, *key.split()}):
             names += [link.subject for link in self._inward.get(word, ())]
         return [*names, *(walk[-1].object for name in (words, *names) for walk in self.aliases(name))]

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from memory_store.graph import Edit, Entry, Passage
-from memory_store.rows import among
+from memory_store.rows import IDS, among
 from memory_store.schema import edits, entries, owners, reliances
 
 # Built once, since building a statement takes longer than running it.
@@ -25,7 +25,8 @@ RECENT = (
     .order_by(entries.c.id.desc())
     .limit(bindparam("count"))
 )
-ENTRIES = select(entries).where(entries.c.id.in_(bindparam("ids", literal_execute=True))).order_by(entries.c.id)
+TOUCHING = select(edits).where(edits.c.entry_id.in_(IDS) | edits.c.target_entry_id.in_(IDS)).order_by(edits.c.id)
+ENTRIES = select(entries).where(entries.c.id.in_(IDS)).order_by(entries.c.id)
 EDITS_OF_KIND = select(edits).where(edits.c.owner == bindparam("owner"), edits.c.kind.in_(bindparam("kinds")))
 DIALOGUE = select(owners.c.dialogue).where(owners.c.id == bindparam("owner"))
 SET_DIALOGUE = update(owners).where(owners.c.id == bindparam("owner"))
@@ -99,8 +100,7 @@ class Journal:
         """The edits that were made in, or made to, these entries."""
         if entry_ids is None:
             return [_edit(row) for row in self._run(self._edits.where(edits.c.owner == self._owner))]
-        touching = among(edits.c.entry_id, entry_ids) | among(edits.c.target_entry_id, entry_ids)
-        return [_edit(row) for row in self._run(self._edits.where(touching)) if row.owner == self._owner]
+        return [_edit(row) for row in self._run(TOUCHING, {"ids": list(entry_ids)}) if row.owner == self._owner]
 
     def edits_of_kind(self, *kinds: str) -> list[Edit]:
         # Sorted here: ordering by id would tempt SQLite to scan every edit, imported fields included.

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
-from sqlalchemy import Connection, Executable, Integer, bindparam, delete, insert, select, union, update
+from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, union, update
 
 from memory_store import rows
 from memory_store.graph import Days, Link, Memory, Part
 from memory_store.index import Index
 from memory_store.knowledge import Knowledge
-from memory_store.rows import among
+from memory_store.rows import IDS, MORE_IDS, among
 from memory_store.schema import links, memories, parts
 from memory_store.search import Search
 from memory_store.words import stems_of
@@ -19,7 +19,6 @@ from memory_store.words import stems_of
 MOST_RECALLED, READ_AT_ONCE = 4000, 2000
 # Statements are built once, since building one takes longer than running it.
 ID, DAY = memories.c.id, memories.c.first_day
-IDS, MORE_IDS = (bindparam(name, type_=Integer, expanding=True, literal_execute=True) for name in ("ids", "more"))
 OWN = select(ID).where(memories.c.owner == bindparam("owner"))
 ORIGINALS = OWN.where(memories.c.repeat_of.is_(None))
 ROWS, PARTS = select(memories).where(ID.in_(IDS)), select(parts).where(parts.c.memory_id.in_(IDS)).order_by(parts.c.id)

@@ -5,18 +5,19 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, Table, bindparam
+from sqlalchemy import ColumnElement, Connection, Integer, Row, Table, bindparam
 
 from memory_store.graph import Days, Floats, Memory, Part, Passage
 from memory_store.quantities import Quantity, Unit
 from memory_store.roles import NAMING_ROLES
 from memory_store.words import name_key
 
+# Ids are written into a statement, since a long list would pass the limit on parameters.
+IDS, MORE_IDS = (bindparam(name, type_=Integer, expanding=True, literal_execute=True) for name in ("ids", "more"))
 STORED_FLOAT = np.dtype("<f2")
 
 
 def among(column: ColumnElement[int], ids: Iterable[int]) -> ColumnElement[bool]:
-    """Ids are written into the statement, since a long list would pass the limit on parameters."""
     return column.in_(bindparam(None, list(ids), literal_execute=True))
 
 

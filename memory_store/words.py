@@ -18,8 +18,13 @@ def fold(word: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in "'’,")
 
 
+@lru_cache(maxsize=20_000)
+def _words_of(text: str) -> tuple[str, ...]:
+    return tuple(map(fold, WORD.findall(unicodedata.normalize("NFC", text))))
+
+
 def words_of(text: str) -> list[str]:
-    return [fold(word) for word in WORD.findall(unicodedata.normalize("NFC", text))]
+    return list(_words_of(text))
 
 
 @lru_cache(maxsize=50_000)

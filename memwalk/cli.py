@@ -1,5 +1,6 @@
 """The `memwalk` command line: names, options and help only."""
 
+import gc
 import os
 import sys
 from contextlib import AbstractContextManager
@@ -275,6 +276,8 @@ def train(
 
 
 def main() -> None:
+    # By default the collector walks every loaded library again and again, at the start and between answers.
+    gc.set_threshold(50_000)
     try:
         app()
     except MemwalkError as error:

@@ -8,8 +8,10 @@ import numpy as np
 
 from memory_store.graph import Floats, Memory
 from memory_store.store import Store
+from qa_engine.exclusions import ruled_out
 from qa_engine.features import HOPS, attention_inputs
 from qa_engine.lexicon import Lexicon
+from qa_engine.measures import settled
 from qa_engine.nodes import RELATIONS, Node, nodes_of, walk_inputs
 from qa_engine.programs import OPERATIONS
 from qa_engine.query import Hop, Probe
@@ -17,7 +19,7 @@ from qa_engine.runtime import Graph, sigmoid, softmax
 from qa_engine.slots import FIRST_SLOTS, Slot, gather
 
 WEIGHTS = Path(__file__).with_name("weights")
-LEAST_FIT = 0.02
+LEAST_FIT, RULED_OUT = 0.02, 0.05
 WALKED_AT_ONCE = 32
 
 
@@ -72,6 +74,9 @@ class Attender:
     ) -> list[Reached]:  # fmt: skip
         q, m = encoded
         reached = [Reached(slot, *pair) for slot, pair in zip(slots, chances.tolist(), strict=True)]
+        likely = [found.slot for found in reached if found.fit > LEAST_FIT]
+        out = ruled_out(self.lexicon, store.knowledge, probe, likely)
+        reached = [replace(found, fit=RULED_OUT * found.fit) if found.slot in out else found for found in reached]
         live = [n for n, found in enumerate(reached) if found.fit > LEAST_FIT or found.memory.id in also]
         for start in range(0, len(live), WALKED_AT_ONCE):
             numbers = live[start : start + WALKED_AT_ONCE]
@@ -82,6 +87,7 @@ class Attender:
             for n, (slot, found), steps, ends in zip(numbers, nodes, sigmoid(edges), by_slot, strict=True):
                 weight, relation = max((float(steps[0, RELATIONS.index(name)]), name) for name in HOPS)
                 onward = Hop(relation, slot.memory, weight) if weight > 0.5 else None
-                answering, measuring = ends.T.tolist()
+                answering = settled(found, ends[:, 0].tolist(), probe, only_amounts=True)
+                measuring = settled(found, ends[:, 1].tolist(), probe, only_amounts=False)
                 reached[n] = replace(reached[n], nodes=found, answering=answering, measuring=measuring, onward=onward)
         return sorted(reached, key=lambda found: -found.fit)

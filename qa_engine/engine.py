@@ -3,19 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import cache
 
+from memory_store.graph import Days
 from memory_store.store import Store
+from memory_store.words import name_key
 from qa_engine.attention import LEAST_FIT, Attender, Attention, Reached
 from qa_engine.calibration import chance_of, signs_of
 from qa_engine.modules import CHANGING, MODULES, OWING, Match, Operands, Result
-from qa_engine.query import Query
+from qa_engine.nodes import SEQUENCE
+from qa_engine.query import Hop, Query
+from qa_engine.slots import nearest_first
 from qa_engine.worlds import worlds
 
 # Chosen on the development set; docs/benchmarks.md has the curve.
 THRESHOLD = 0.55
 MOST_ANCHORS, LEAST_SHARE = 3, 0.1
-ADJACENT = frozenset(("right", "straight", "just", "immediately", "directly", "next"))
+AT_ONCE, SURE = frozenset(("right", "straight", "just", "immediately", "directly")), 0.9
+TRAVEL, LONGEST_TRIP = ("trip", "fly", "stay", "drive", "ride"), timedelta(30)
 TWO_OPERANDS = ("gap", "earlier", "later", "both")
 
 
@@ -48,7 +54,7 @@ class Engine:
             if answer.guess not in likeliest or answer.confidence > likeliest[answer.guess].confidence:
                 likeliest[answer.guess] = answer
         best = likeliest[max(chances, key=lambda result: (result.form != "unknown", chances[result]))]
-        signs = signs_of(chances[best.guess], best.guess.value, best.operation, anchor is not None)
+        signs = signs_of(self.attender.lexicon, chances[best.guess], best.guess, best.operation, best.attention, anchor)
         confidence = chance_of(signs) if best.guess.form != "unknown" else 0
         if confidence >= self.threshold:
             return replace(best, confidence=confidence, signs=signs)
@@ -59,15 +65,29 @@ class Engine:
         """Attention on the asked clause from each likely anchor, or from none where the walker stops."""
         starts = [found for found in anchor.reached[:MOST_ANCHORS] if found.fit > LEAST_FIT] if anchor else []
         starts = [found for found in starts if found.fit > LEAST_SHARE * starts[0].fit]
-        if not starts or not starts[0].onward or not self.walks_in_time or query.module:
+        if not anchor or not starts or not starts[0].onward or not self.walks_in_time or query.module:
             # An anchor that is not found leaves "after what?" open, and the answer is the less sure for it.
-            yield 0.5 if anchor and not starts else 1, self.attender.attend(store, query.asked, also=query.put_in)
+            yield 0.5 if anchor and not starts else 1, self._attend(store, query, None)
             return
         total = sum(found.fit for found in starts)
         for found in starts:
             if found.onward:
                 share = found.fit / total * min(1, total) ** 0.25
-                yield share, self.attender.attend(store, query.asked, found.onward, query.put_in)
+                yield share, self._attend_beyond(store, query, found, _over_whole_trip(found.onward, anchor))
+
+    def _attend(self, store: Store, query: Query, hop: Hop | None) -> Attention:
+        """For "either this or that", a memory fits as well as it fits one of the two."""
+        first, *others = (self.attender.attend(store, one, hop, query.put_in) for one in query.either or [query.asked])
+        ranked = sorted((found for one in (first, *others) for found in one.reached), key=lambda found: found.fit)
+        best = {found.memory.id: found for found in ranked}
+        return replace(first, reached=sorted(best.values(), key=lambda found: -found.fit))
+
+    def _attend_beyond(self, store: Store, query: Query, start: Reached, hop: Hop) -> Attention:
+        """ "Straight after" leaves no choice where the entry itself says what came next."""
+        adjacent = _told_next(start, hop) if AT_ONCE & set(query.asked.words) else frozenset[int]()
+        attention = self._attend(store, replace(query, put_in=query.put_in | adjacent), hop)
+        sure = (replace(one, fit=max(one.fit, SURE)) if one.memory.id in adjacent else one for one in attention.reached)
+        return replace(attention, reached=sorted(sure, key=lambda one: -one.fit))
 
     def _possible_answers(self, store: Store, query: Query, anchor: Attention | None) -> Iterator[Answer]:
         identity = cache(store.entities.identity)
@@ -83,6 +103,26 @@ class Engine:
                     yield Answer(result, result, share * chance * odds, operation, matches, attention, anchor)
 
 
+def _over_whole_trip(hop: Hop, anchor: Attention) -> Hop:
+    """A trip is often told as its two ends: "arrived in Osaka", and "back from Osaka"."""
+    origin, places = hop.origin, set(map(name_key, hop.origin.named("place")))
+    if hop.relation != "during" or origin.days.first < origin.days.last or origin.topic not in TRAVEL:
+        return hop
+    legs = (found.memory for found in anchor.reached if found.memory.status == "did" and found.memory.topic in TRAVEL)
+    ends = [leg.days for leg in legs if places & set(map(name_key, leg.named("place"))) and not leg.days.vague]
+    ends = [days for days in ends if abs(days.first - origin.days.first) < LONGEST_TRIP] or [origin.days]
+    return replace(hop, origin=replace(origin, days=Days(min(d.first for d in ends), max(d.last for d in ends))))
+
+
+def _told_next(start: Reached, hop: Hop) -> frozenset[int]:
+    """The episode on the hop's side of its origin, in one entry and day, where a word such as "then" parts the two."""
+    origin, onwards = start.memory, hop.relation == "next"
+    beside = (one for one in start.slot.siblings if one.status == "did" and one.days == origin.days)
+    beyond = nearest_first((one for one in beside if (one.moment > origin.moment) == onwards), hop)[:1]
+    parted = (one for one in beyond if SEQUENCE.search(max(one, origin, key=lambda told: told.passage.start).text))
+    return frozenset(one.id for one in parted if hop.relation != "during")
+
+
 def _programs(query: Query, attention: Attention) -> dict[str, float]:
     """The selector's likely modules, each as it applies to this question's operands."""
     if query.module:
@@ -92,7 +132,7 @@ def _programs(query: Query, attention: Attention) -> dict[str, float]:
         if query.anchor and not attention.hop and "or" in query.asked.words
         else {}
     )
-    if attention.hop and attention.hop.relation != "during" and ADJACENT & set(query.asked.words):
+    if attention.hop and attention.hop.relation != "during" and {*AT_ONCE, "next"} & set(query.asked.words):
         instead["pick"] = "first" if attention.hop.relation == "next" else "last"
     if query.asked.unit and "days" not in query.asked.words:
         instead["count"] = "sum"  # "how many nights" adds up an amount

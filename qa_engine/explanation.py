@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
 
 from memory_store.graph import Memory
 from memory_store.words import words_of
@@ -35,11 +38,14 @@ def way_in(lexicon: Lexicon, attention: Attention, found: Reached) -> Path:
     """From the question's words to a memory, by the edge that matched best. A longer way shows more, and wins a tie."""
     edges = [phrase for phrase in found.slot.phrases if phrase.part and phrase.words and phrase.field != "absent"]
     asked = [words for part in attention.probe.parts if part.role != "when" and (words := words_of(part.text))]
-    scored = [
-        (float(lexicon.compare(words, phrase.words)[..., 1].max(1).mean()), phrase)
-        for phrase in edges
-        for words in asked
-    ]
+    scored: list[tuple[float, Phrase]] = []
+    if edges and asked:
+        by_word = lexicon.compare(list(chain(*asked)), [word for phrase in edges for word in phrase.words])[..., 1]
+        by_edge = np.maximum.reduceat(by_word, np.cumsum([0, *(len(phrase.words) for phrase in edges[:-1])]), 1)
+        by_part = [
+            rows.mean(0) for rows in np.split(by_edge, np.cumsum([len(words) for words in asked[:-1]], dtype=int))
+        ]
+        scored = list(zip(np.max(by_part, 0).tolist(), edges, strict=True))
 
     def merit(pair: tuple[float, Phrase]) -> tuple[float, bool, bool]:
         likeness, phrase = pair
@@ -77,7 +83,7 @@ def paths_through(lexicon: Lexicon, answer: Answer, match: Match) -> Iterator[Pa
     )
     path = way_in(lexicon, attention, found)
     if (hop := attention.hop) and answer.anchor and hop.origin.id != found.memory.id:
-        origin = next(start for start in answer.anchor.reached if start.memory is hop.origin)
+        origin = next(start for start in answer.anchor.reached if start.memory.id == hop.origin.id)
         path = [
             *way_in(lexicon, answer.anchor, origin),
             Step(hop.origin, hop.relation, found.memory, hop.weight * found.fit),

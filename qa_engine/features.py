@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from math import log1p
 
 import numpy as np
 
-from memory_store.graph import Days, Floats, Memory
+from memory_store.graph import KEY_SIZE, Days, Floats, Memory
 from memory_store.roles import ROLES, STATUSES
 from memory_store.words import DETERMINERS, name_key, stem
 from qa_engine.lexicon import Lexicon
@@ -61,17 +62,18 @@ def part_means(probe: Probe) -> Floats:
 
 def word_matches(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> tuple[Floats, Floats]:
     """How well each field of each slot matches each term, and how much of the slot's own parts the terms cover."""
-    vocabulary: dict[str, int] = {}
-    cells, columns = [], []
-    for number, slot in enumerate(slots):
-        for phrase in slot.phrases:
-            cells += [number * len(FIELDS) + FIELD_NUMBERS[phrase.field]] * len(phrase.words)
-            columns += [vocabulary.setdefault(word, len(vocabulary)) for word in phrase.words]
+    phrases = [
+        (n * len(FIELDS) + FIELD_NUMBERS[one.field], one.words) for n, slot in enumerate(slots) for one in slot.phrases
+    ]
+    cells = np.repeat([cell for cell, _ in phrases], [len(words) for _, words in phrases])
+    said = [word for _, words in phrases for word in words]
+    vocabulary = {word: row for row, word in enumerate(dict.fromkeys(said))}
+    columns = list(map(vocabulary.__getitem__, said))
     matches = np.zeros((len(slots) * len(FIELDS), len(probe.terms), 2), np.float32)
     covered = np.zeros((len(slots) * len(FIELDS), 2), np.float32)
-    if cells:
+    if said:
         order = np.argsort(cells, kind="stable")
-        filled, starts, sizes = np.unique(np.array(cells)[order], return_index=True, return_counts=True)
+        filled, starts, sizes = np.unique(cells[order], return_index=True, return_counts=True)
         likeness = lexicon.compare(list(vocabulary), probe.words)
         words = np.array(columns)[order]
         matches[filled] = np.maximum.reduceat(likeness[words], starts)
@@ -154,19 +156,24 @@ def as_asked(probe: Probe, slot: Slot) -> Slot:
     return replace(slot, memory=replace(memory, status=swapped[memory.status], statuses=statuses))
 
 
-def meaning_features(probe: Probe, memory: Memory) -> list[float]:
-    answering = max((float(part.key @ probe.keys[0]) for part in memory.parts), default=0)
-    topics = float(memory.topics @ probe.topics), float(np.sqrt(memory.topics * probe.topics).sum())
-    return [*one_hot(memory.status, STATUSES), *topics, 3 * float(memory.vector @ probe.vector) - 1, answering]
+def meaning_features(probe: Probe, memories: Sequence[Memory], topics: Floats, vectors: Floats) -> Floats:
+    keys = np.array([part.key for memory in memories for part in memory.parts]).reshape(-1, KEY_SIZE)
+    scores = iter((keys @ probe.keys[0]).tolist())
+    answering = [max(islice(scores, len(memory.parts)), default=0) for memory in memories]
+    likenesses = topics @ probe.topics, np.sqrt(topics * probe.topics).sum(1), 3 * vectors @ probe.vector - 1, answering
+    return np.column_stack([[one_hot(memory.status, STATUSES) for memory in memories], *likenesses])
 
 
-def standing_features(probe: Probe, memory: Memory) -> list[float]:
-    """Whether a memory is of a kind that the question's subject and tense rule out."""
+def standing_features(probe: Probe, memories: Sequence[Memory]) -> Floats:
+    """Whether each memory is of a kind that the question's subject and tense rule out."""
     words = {term.word for term in probe.terms if term.source == "own"}
     of_self = bool(words & SELF) and not any(part.role == "who" for part in probe.parts)
     of_the_past = bool(words & PAST) and not words & AHEAD
-    undone = [memory.status == "not", memory.status in ("plan", "wish"), memory.days.first > probe.today]
-    return [2 * (of_self and memory.status == "other"), *(2 * (of_the_past and flag) for flag in undone)]
+    kinds = [
+        [one.status == "other", one.status == "not", one.status in ("plan", "wish"), one.days.first > probe.today]
+        for one in memories
+    ]
+    return 2 * np.array(kinds, np.float32) * np.array([of_self, *[of_the_past] * 3], np.float32)
 
 
 def kinship(slots: Sequence[Slot]) -> dict[str, Floats]:
@@ -185,8 +192,8 @@ def kinship(slots: Sequence[Slot]) -> dict[str, Floats]:
     shared = sorted((trait for trait in sharing if len(sharing[trait]) > 1), key=lambda trait: -len(sharing[trait]))
     shared = shared[:MOST_TRAITS]
     has, kinds = np.zeros((len(slots), len(shared) + 1), np.float32), np.zeros((len(shared) + 1, len(KIN)), np.float32)
-    for column, trait in enumerate(shared):
-        has[sharing[trait], column] = kinds[column, KIN.index(trait[0])] = 1
+    has.flat[[number * has.shape[1] + column for column, trait in enumerate(shared) for number in sharing[trait]]] = 1
+    kinds.flat[[column * len(KIN) + KIN.index(kind) for column, (kind, _) in enumerate(shared)]] = 1
     return {"traits": has, "trait_kinds": kinds}
 
 
@@ -195,10 +202,9 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
     slots = [as_asked(probe, slot) for slot in slots]
     matches, coverage = word_matches(lexicon, probe, slots)
     memories = [slot.memory for slot in slots]
+    topics, vectors = np.array([one.topics for one in memories]), np.array([one.vector for one in memories])
     scalars = [
         [
-            *meaning_features(probe, slot.memory),
-            *standing_features(probe, slot.memory),
             *time_features(probe, slot),
             *focus_features(probe, slot.memory),
             *hop_features(hop, slot.memory, rank),
@@ -206,9 +212,9 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
         for rank, slot in enumerate(slots)
     ]
     said = ([word for phrase in slot.phrases if phrase.field in GIST_FIELDS for word in phrase.words] for slot in slots)
-    gists = np.array([lexicon.gist(words) for words in said])
-    likeness = 2 * gists @ lexicon.gist([term.word for term in probe.terms if term.source != "other"])
-    relations = [np.minimum(sum((part.roles for part in memory.parts), NO_ROLES), 3) for memory in memories]
+    together = lexicon.gists([*said, [term.word for term in probe.terms if term.source != "other"]])
+    gists, likeness = together[:-1], 2 * together[:-1] @ together[-1]
+    relations = np.minimum([sum((part.roles for part in memory.parts), NO_ROLES) for memory in memories], 3)
     return {
         "terms": term_features(lexicon, probe),
         "part_means": part_means(probe),
@@ -217,6 +223,8 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
         "matches": matches,
         "slots": np.hstack(
             [
+                meaning_features(probe, memories, topics, vectors),
+                standing_features(probe, memories),
                 scalars,
                 coverage,
                 likeness[:, None],
@@ -225,9 +233,9 @@ def attention_inputs(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot], hop:
             ],
             dtype=np.float32,
         ),
-        "relations": np.array(relations),
-        "topics": np.array([memory.topics for memory in memories]),
-        "vectors": np.array([memory.vector for memory in memories]),
+        "relations": relations,
+        "topics": topics,
+        "vectors": vectors,
         "gists": gists,
         **kinship(slots),
     }

@@ -1,6 +1,7 @@
 """Word meanings: a fixed vector and a rarity for each common English word."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,11 @@ COMMONEST = 0.45  # a rarity: about the first 140 words
 Floats = NDArray[np.float32]
 
 
+def _unit(rows: Floats) -> Floats:
+    unit: Floats = rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-3)[:, None]
+    return unit
+
+
 class Lexicon:
     def __init__(self, path: Path) -> None:
         with np.load(path) as table:
@@ -23,30 +29,28 @@ class Lexicon:
             # The last row, of zeros, stands for every unknown word.
             self._vectors = np.concatenate([table["vectors"], np.zeros((1, WORD_SIZE), np.int8)])
         self._ranks = {word: rank for rank, word in enumerate(words)}
+        self._rarities = (np.log1p(np.arange(len(words) + 1)) / np.log1p(len(words))).astype(np.float32)
 
-    def ranks(self, words: Sequence[str]) -> list[int]:
+    def ranks(self, words: Sequence[str]) -> NDArray[np.intp]:
         """Each word's place in order of frequency; unknown words come last."""
-        return [self._ranks.get(word, len(self._ranks)) for word in words]
+        return np.fromiter(map(self._ranks.get, words, repeat(len(self._ranks))), np.intp, len(words))
 
     def vectors(self, words: Sequence[str]) -> Floats:
-        vectors = self._vectors[self.ranks(words)].astype(np.float32)
-        unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
-        return unit
+        return _unit(self._vectors[self.ranks(words)].astype(np.float32))
 
     def rarity(self, words: Sequence[str]) -> Floats:
         """From 0 for "the" to 1 for an unknown word."""
-        rarity: Floats = (np.log1p(self.ranks(words)) / np.log1p(len(self._ranks))).astype(np.float32)
-        return rarity
+        return self._rarities[self.ranks(words)]
 
-    def gist(self, words: Sequence[str]) -> Floats:
-        """One unit vector for several words, in which the rarer count for more."""
-        total = np.maximum(self.rarity(words) - 0.3, 0) @ self.vectors(words)
-        gist: Floats = total / max(float(np.linalg.norm(total)), 1e-3)
-        return gist
+    def gists(self, texts: Sequence[Sequence[str]]) -> Floats:
+        """One unit vector for each run of words, in which the rarer count for more."""
+        words = [word for text in texts for word in (*text, "")]  # the unknown word keeps every run from being empty
+        weighted = np.maximum(self.rarity(words) - 0.3, 0)[:, None] * self.vectors(words)
+        return _unit(np.add.reduceat(weighted, np.cumsum([0, *(len(text) + 1 for text in texts[:-1])])))
 
     def compare(self, these: Sequence[str], those: Sequence[str]) -> Floats:
         """[these, those, 2]: how alike each pair is in spelling, and in meaning."""
-        stems = [stem(word) for word in these], [stem(word) for word in those]
+        stems = list(map(stem, these)), list(map(stem, those))
         same = process.cdist(*stems, scorer=fuzz.ratio, score_cutoff=100) / 100
         # A near spelling counts for less, and only where one word is rare enough to be a slip.
         near = process.cdist(these, those, scorer=fuzz.ratio, score_cutoff=72) / 100
@@ -63,6 +67,6 @@ class Lexicon:
     def is_foreign(self, text: str) -> bool:
         """Whether most of the words, names aside, are not everyday English: filler, code or another language."""
         words = [fold(word) for word in WORD.findall(text) if word.islower() and len(word) > 1]
-        everyday = sum(rank < EVERYDAY_WORDS for rank in self.ranks(words))
+        everyday = int((self.ranks(words) < EVERYDAY_WORDS).sum())
         # In a short line, "birria at zaragoza w moose", the rest may be names in lower case.
         return len(words) > (6 if everyday else 3) and 3 * everyday < len(words)

@@ -10,10 +10,12 @@ from typing import Any
 from memory_store.graph import OWNER, Days, Memory
 from memory_store.quantities import Quantity, Unit
 from memory_store.words import name_key
+from qa_engine.measures import counting
 from qa_engine.nodes import DAY, Node
 from qa_engine.query import Probe
 
 LONGEST_LISTED_RANGE = 366
+PRESENT = frozenset(("is", "am", "do", "does", "now", "whats"))
 OWING = frozenset(("owe", "owes", "owed", "owing", "outstanding"))
 CHANGING = frozenset("faster slower quicker cheaper heavier lighter difference rise increase decrease".split())
 
@@ -100,6 +102,8 @@ def values(named: dict[str, str], used: Iterable[Match]) -> Result:
 def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     """CHOOSE where one memory matches, and SET_OR where several do."""
     used = [match for match in (given.matches if matches is None else matches) if match.nodes]
+    if used and all(match.memory.topic == "measure" for match in used) and PRESENT & set(given.probe.words):
+        used = [max(used, key=lambda match: match.memory.moment)]  # the latest weight is the present one
     best = [match.nodes[0] for match in used]
     if best and all(node.relation == "day" for node in best):
         dates = tuple(sorted({day for node in best for day in spell_days(node.memory.days)}))
@@ -119,6 +123,8 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     amount = next((node for node in best if node.quantity and (counted or node.relation == "amount")), None)
     if len(named) == 1 and amount and amount.quantity and (given.probe.unit or _is_plain(amount.text)):
         return in_asked_unit(amount.quantity, given.probe, used)
+    if named and "many" in given.probe.words and not any(node.quantity for node in best):
+        return number(len(named), None, used) if not any(map(str.isdigit, "".join(named))) else values(named, used)
     return values(named, used)
 
 
@@ -144,7 +150,11 @@ def _extreme(pick: Callable[..., Match]) -> Callable[[Operands], Result]:
 
 
 def count(given: Operands) -> Result:
-    return number(len(given.matches), None, given.matches)
+    """ "Sold 4 cakes" counts as four, where cakes are what is counted."""
+    each = (
+        [part.quantity.value for part in counting(one.memory, given.probe) if part.quantity] for one in given.matches
+    )
+    return number(sum(sum(told or [1]) for told in each), None, given.matches)
 
 
 def distinct(given: Operands) -> Result:
@@ -236,7 +246,7 @@ def _pair(given: Operands) -> tuple[Match, Match] | None:
 
 def gap(given: Operands) -> Result:
     """The time between two events, or since one."""
-    if given.others is None and given.matches and not {"between", "from", "after"} & set(given.probe.words):
+    if given.others is None and given.matches and not {"between", "from", "after", "apart"} & set(given.probe.words):
         used: Sequence[Match] = [max(given.matches, key=lambda match: match.memory.moment)]
         days = used[0].memory.days
         ends: list[date] = [days.last if days.last < given.probe.today else days.first, given.probe.today]

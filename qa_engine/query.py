@@ -30,6 +30,7 @@ class Focus:
 
     matched: tuple[int, ...] = ()
     chosen: tuple[int, ...] = ()
+    doubt: float = 0  # for a follow-up, the chance that the answer it leans on was wrong
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Query:
     anchor: Probe | None = None
     options: tuple[str, ...] = ()
     module: str | None = None  # where the wording leaves the selector no choice
+    either: tuple[Probe, ...] = ()  # the asked clause once with each of its alternatives
     left_out: frozenset[int] = frozenset()
     put_in: frozenset[int] = frozenset()
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from memory_store.entities import Entities
 from memory_store.graph import ALWAYS, Days, Memory, Part
@@ -25,8 +26,7 @@ OWN_FIELDS = 8
 FIELD_OF_ROLE = {"rel": "attr", "kind": "thing", "amount": "detail", "old": "absent", "except": "absent"}
 
 
-@dataclass(frozen=True, eq=False)
-class Phrase:
+class Phrase(NamedTuple):
     """Words that describe a memory, with the edge (`part`) and the further edges (`walk`) that lead to them."""
 
     field: str
@@ -95,25 +95,27 @@ def own_phrases(memory: Memory, entities: Entities) -> Iterator[Phrase]:
             for walk in entities.around(part.text, part.role):
                 is_category = walk[-1].world or part.role not in ("with", "who", "value")
                 yield Phrase("world" if is_category else "alias", words_of(walk[-1].object), part, walk)
+                if not is_category:
+                    # Another name for someone is as good as the one used.
+                    yield Phrase(part.role, words_of(walk[-1].object), part, walk)
     yield Phrase("text", [word for word in words_of(memory.text) if word not in named][:MOST_WORDS])
     if memory.status != "note":
         yield Phrase("topic", memory.topic.split("-"))
 
 
-def context_phrases(
-    memory: Memory, neighbours: Sequence[Memory], trips: Sequence[Memory], entities: Entities
-) -> Iterator[Phrase]:
+def context_phrases(memory: Memory, neighbours: Sequence[Memory]) -> Iterator[Phrase]:
     for other in neighbours:
         same_entry = other.passage.entry_id == memory.passage.entry_id
         field = "sitting" if not same_entry else "aside" if other.status == "note" else "sibling"
         yield Phrase(field, words_of(other.text)[:MOST_WORDS])
-    for trip in trips:
-        if trip.id != memory.id and trip.days.holds(memory.days):
-            yield Phrase("trip", ["trip"])
-            for part in (part for part in trip.parts if part.role == "place"):
-                yield Phrase("trip", words_of(part.text), part)
-                for walk in entities.around(part.text, "place"):
-                    yield Phrase("trip", words_of(walk[-1].object), part, walk)
+
+
+def trip_phrases(trip: Memory, entities: Entities) -> Iterator[Phrase]:
+    yield Phrase("trip", ["trip"])
+    for part in (part for part in trip.parts if part.role == "place"):
+        yield Phrase("trip", words_of(part.text), part)
+        for walk in entities.around(part.text, "place"):
+            yield Phrase("trip", words_of(walk[-1].object), part, walk)
 
 
 def slots_for(store: Store, memories: Sequence[Memory]) -> list[Slot]:
@@ -127,6 +129,8 @@ def slots_for(store: Store, memories: Sequence[Memory]) -> list[Slot]:
     trips = store.memories.get(store.index.trips_around([memory.days for memory in memories]))
     successors = store.memories.in_slots({memory.slot for memory in memories if memory.slot})
 
+    on_trips = [(trip, list(trip_phrases(trip, entities))) for trip in trips]
+
     def slot_of(memory: Memory) -> Slot:
         entry = memory.passage.entry_id
         others = (other for other in by_entry[entry] if other.id != memory.id)
@@ -134,7 +138,8 @@ def slots_for(store: Store, memories: Sequence[Memory]) -> list[Slot]:
         sitting = [*by_entry[memory.follows or 0][-2:], *by_follows[entry][:2]]
         later = (other for other in successors if other.slot == memory.slot and other.moment > memory.moment)
         ended = next((other.days.first for other in later if other.passage.entry_id != entry), None)
-        phrases = (*own_phrases(memory, entities), *context_phrases(memory, siblings + sitting, trips, entities))
+        away = (one for trip, said in on_trips if trip.id != memory.id and trip.days.holds(memory.days) for one in said)
+        phrases = (*own_phrases(memory, entities), *context_phrases(memory, siblings + sitting), *away)
         return Slot(memory, phrases, tuple(siblings), ended)
 
     return [slot_of(memory) for memory in memories]

@@ -88,6 +88,7 @@ class Diary:
     name: str
     date_order: str
     messages: tuple[Message, ...]
+    generates: bool = True  # whether questions can be generated over its graph
 
 
 def read_head(head: str, asking: bool) -> MarkedClause:

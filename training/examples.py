@@ -84,10 +84,15 @@ class Replay:
         for number, message in enumerate(self._diary.messages, 1):
             with suppress(ImpossibleDate):
                 chance = 1 if message.solution and message.solution.operation == "confirm" else NEAR_MISS_SHARE
-                if message.solution and random.random() < chance and (near_miss := near_misses.of(message)):
+                if (
+                    message.solution
+                    and self._diary.generates
+                    and random.random() < chance
+                    and (near_miss := near_misses.of(message))
+                ):
                     yield from self._aside(near_miss)
                 yield from self._asked(message) if message.solution else self._told(message)
-            if number in early or number == len(self._diary.messages):
+            if self._diary.generates and (number in early or number == len(self._diary.messages)):
                 so_far = replace(self._diary, messages=self._diary.messages[:number])
                 count = min(GENERATED_PER_DIARY, 2 * number) if message is self._diary.messages[-1] else GENERATED_EARLY
                 generated = Generator(templates, so_far, strangers, self._store.knowledge, random).questions(count)

@@ -20,6 +20,7 @@ from training.choppy_reader import ChoppyReader
 from training.corpus import CorpusError, Diary, read_corpus
 from training.examples import Example, examples_of
 from training.export import export_network, export_tagger
+from training.plain_facts import plain_facts
 from training.plain_lives import plain_lives
 from training.starter import compile_starter
 from training.train_network import sizes_of, train_network
@@ -27,7 +28,7 @@ from training.train_tagger import train_tagger
 from training.word_vectors import distil_word_vectors
 
 log = logging.getLogger(__name__)
-FOLDS, PLAIN_LIVES = ("a", "b"), 150
+FOLDS, PLAIN_LIVES, PLAIN_FACTS = ("a", "b"), 130, 300
 SHARED_EPOCHS, FOLD_EPOCHS, FINAL_EPOCHS, NETWORK_EPOCHS = 1, 3, 7, 10
 
 
@@ -50,12 +51,12 @@ def side_by_side(job: Callable[..., None], arguments: Iterable[Sequence[Any]]) -
 
 
 def train_fold(diaries: Sequence[Diary], name: str, data: Path, runs: Path, seed: int) -> None:
-    tagger = train_tagger(diaries, data / "knowledge", FOLD_EPOCHS, seed, runs / f"{name}.pt", [runs / "shared.pt"])
+    tagger = train_tagger(diaries, data / "knowledge", FOLD_EPOCHS, seed, runs / f"{name}.pt", runs / "shared.pt")
     export_tagger(tagger, runs / name)
 
 
 def train_folds(folds: dict[str, list[Diary]], pairs: list[Diary], data: Path, runs: Path, seed: int) -> None:
-    """Both start from one tagger, so that their mean is a good start for the last. The pairs even out their sizes."""
+    """Both start from a tagger trained on the pairs. The pairs even out their sizes."""
     train_tagger(pairs, data / "knowledge", SHARED_EPOCHS, seed, runs / "shared.pt")
     smaller = min(folds.values(), key=len)
     side_by_side(
@@ -80,6 +81,10 @@ def mark_fold(diaries: Sequence[Diary], tagger: Path, templates: Path, output: P
         output.with_suffix(".partial").replace(output)
 
 
+def with_plain_diaries(diaries: list[Diary], data: Path, seed: int) -> list[Diary]:
+    return diaries + plain_lives(data, diaries, PLAIN_LIVES, seed) + plain_facts(data, diaries, PLAIN_FACTS, seed)
+
+
 def examples_for(folds: dict[str, list[Diary]], data: Path, runs: Path, seed: int) -> list[Example]:
     """Each fold is read by the tagger that was trained on the other."""
     outputs = {name: runs / f"{name}.examples" for name in FOLDS}
@@ -87,7 +92,7 @@ def examples_for(folds: dict[str, list[Diary]], data: Path, runs: Path, seed: in
         mark_fold,
         (
             (
-                folds[name] + plain_lives(data, folds[name], PLAIN_LIVES, seed + FOLDS.index(name)),
+                with_plain_diaries(folds[name], data, seed + FOLDS.index(name)),
                 runs / other,
                 data / "templates.toml",
                 outputs[name],

@@ -52,13 +52,13 @@ def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
 
 
 def train_tagger(
-    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, starts: Sequence[Path] = ()
+    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, start: Path | None = None
 ) -> Tagger:
-    """Train from the pretrained encoder, or from the mean of the `starts` checkpoints; resume after each epoch."""
+    """Train from the pretrained encoder, or from the `start` checkpoint; resume after each epoch."""
     torch.manual_seed(seed)
     tagger, tokenizer = Tagger(), load_tokenizer()
-    if states := [torch.load(start)["model"] for start in starts]:
-        tagger.load_state_dict({name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]})
+    if start:
+        tagger.load_state_dict(torch.load(start)["model"])
     trained = [(name, weight) for name, weight in tagger.named_parameters() if weight.requires_grad]
     pretrained = ("encoder.layers", "encoder.embeddings")
     groups = [

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from assistant.dialogue.rewording import as_a_question
 from assistant.language import labels
 from assistant.language.pronouns import is_pronoun
-from assistant.language.reading import Clause
+from assistant.language.reader import Reader
+from assistant.language.reading import Clause, certain
 from assistant.recording.pages import LONGEST_CHAT
 from assistant.recording.recorder import STATEMENTS
 from memory_store.words import words_of
@@ -18,6 +20,7 @@ ASKING = (*labels.QUESTIONS, *labels.ANCHORS)
 BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
 QUESTION_WORD = re.compile(r"\b(?:wh(?:o|at|en|ere|ich|y|ose)s?|how)\b|^\W*(?:did|do|have|was|is|tell|list)\b", re.I)
 FORGETTING = re.compile(r"(?:\W*(?:please|pls|actually|just|can|could|you)\b)*\W*(?:forget|delete|erase|wipe)\b", re.I)
+FRAGMENT = re.compile(r"(?P<fix>\*[\w' ]{1,30})|(?P<more>[Ww]ith(?: [A-Z]\w+,?| and| &)+\.?)")
 SURELY_ASKS = 0.65
 # These must work whatever the tagger makes of them.
 FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no", "n": "no", "help": "help"}
@@ -45,6 +48,12 @@ def _orders_forgetting(clause: Clause) -> bool:
     return clause.chance_of("forget") > 0.02 and bool(FORGETTING.match(clause.text))
 
 
+def _kind_of_fragment(text: str) -> str | None:
+    """ "*Jonas" corrects the last message, and "with Meera and Kunal" goes on with it."""
+    found = FRAGMENT.fullmatch(text.strip())
+    return found.lastgroup if found else None
+
+
 def plainly_asks(text: str) -> bool:
     return "?" in text or bool(QUESTION_WORD.search(text))
 
@@ -55,6 +64,14 @@ def agrees(intent: Intent) -> bool:
     return not named and words_of(intent.clauses[0].text)[:1] in (["yes"], ["yeah"], ["yep"])
 
 
+def read_intent(reader: Reader, text: str) -> Intent:
+    intent = intent_of(text, reader.read(text))
+    if intent.act == "tell" and (question := as_a_question(text)) != text:
+        clauses = reader.read(question)
+        return Intent("ask", clauses, clauses) if any(map(_may_ask, clauses)) else intent
+    return intent
+
+
 def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
     if len(text) > LONGEST_CHAT or text.strip().count("\n") >= MOST_COMMAND_LINES:
         return Intent("page", clauses)
@@ -62,6 +79,8 @@ def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
         return Intent(fixed, clauses)
     if len(clauses) == 1 and text.rstrip().endswith("?") and _may_ask(clauses[0]):
         clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
+    if len(clauses) == 1 and clauses[0].parts and (kind := _kind_of_fragment(text)):
+        clauses = [replace(clauses[0], type=kind, types=certain(kind, labels.CLAUSE_TYPES))]
     clauses = [replace(clause, type="forget") if _orders_forgetting(clause) else clause for clause in clauses]
     if not plainly_asks(text) and not any(clause.chance_of(*ASKING) > SURELY_ASKS for clause in clauses):
         clauses = [replace(clause, type="note") if clause.type in ASKING else clause for clause in clauses]

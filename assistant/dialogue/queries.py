@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from assistant.dialogue.conditions import conditions_in
+from assistant.dialogue.rewording import as_time_between
 from assistant.dialogue.state import Context
 from assistant.language import labels
 from assistant.language.amounts import unit_named
@@ -77,6 +79,16 @@ def option_in(clause: Clause) -> str:
     return option if len(words_of(option)) <= LONGEST_OPTION else ""
 
 
+def alternatives_in(clause: Clause) -> list[str]:
+    """The question once with each side of "hiking or surfing"; nothing for a choice, "was it Ana or Jon?"."""
+    for one, other in pairwise(clause.parts):
+        sides = rf"(?:either )?({re.escape(one.text)}) or (?:\w+ ){{0,2}}({re.escape(other.text)})"
+        is_choice = "either" not in clause.text and re.search(r"[,:]|^(?:was|did|is)\b", clause.text, re.I)
+        if (found := re.search(sides, clause.text)) and not is_choice:
+            return [f"{clause.text[: found.start()]}{side}{clause.text[found.end() :]}" for side in found.groups()]
+    return []
+
+
 def carried_over(earlier: Sequence[Part], new: Sequence[Part]) -> list[Part]:
     replaced = {KIND_OF_ROLE.get(part.role, part.role) for part in new}
     return [part for part in earlier if KIND_OF_ROLE.get(part.role, part.role) not in replaced]
@@ -91,6 +103,8 @@ class QueryBuilder:
     entries_ago: Mapping[int, int]
 
     def query(self, clauses: Sequence[Clause]) -> Query:
+        if reworded := as_time_between(" ".join(clause.text for clause in clauses)):
+            clauses = self.reader.read(reworded)
         main = main_clause(clauses)
         if len(clauses) == 1 and (found := conditions_in(main.text, main.topic)):
             rest, conditions = self.reader.read(found[0]), found[1]
@@ -102,7 +116,8 @@ class QueryBuilder:
             return Query(probe, module="pick" if conditions.times else None)
         anchor = anchor_clause(clauses, main)
         if not anchor:
-            return Query(self.probe(main, clauses))
+            either = [self.probe(one, [one]) for text in alternatives_in(main) for one in self.reader.read(text)[:1]]
+            return Query(self.probe(main, clauses), either=tuple(either))
         probes = self.probe(main, clauses), self.probe(anchor, clauses)
         if WHICH_SIDE.search(" ".join(clause.text for clause in clauses)):
             return Query(*probes, ("before", "after"), "earlier")
@@ -156,7 +171,7 @@ class QueryBuilder:
             np.stack([main.key, last.key if last else np.zeros_like(main.key)]),
             self.clock.today,
             self.entries_ago,
-            Focus(tuple(self.context.matched), tuple(self.context.chosen)),
+            Focus(tuple(self.context.matched), tuple(self.context.chosen), self.context.doubt * follows),
             days,
             slack,
             unit,
@@ -178,4 +193,5 @@ class QueryBuilder:
         # "What did I buy for Christmas" says nothing of when.
         if refers_back or any(part.role == "when" and part.lead == "for" for part in clause.parts):
             return days, None
-        return days, LOOSE_DAYS * any(map(is_loose, clause.time_phrases))
+        is_exact = any(part.role == "when" and part.lead == "on" for part in clause.parts)
+        return days, LOOSE_DAYS * (any(map(is_loose, clause.time_phrases)) and not is_exact)

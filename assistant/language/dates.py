@@ -270,6 +270,9 @@ def _range(left: str, right: str, clock: Clock) -> Days | None:
     return Days(start.first, end.last, start.precision, start.vague or end.vague)
 
 
+NOT_A_BOUND = re.compile(r"(?:before|after) (?:work|school|class|breakfast|lunch|dinner|tea|dark|dawn|bed|church)\b")
+
+
 def resolve(phrase: str, clock: Clock) -> Days | None:
     """The days that a phrase means, or None where it names none ("at dawn", "during lunch")."""
     text = normal_form(phrase[:200])
@@ -280,7 +283,8 @@ def resolve(phrase: str, clock: Clock) -> Days | None:
         raise ImpossibleDate(f"There is no such day as “{phrase}”.") from None
     if not days:
         return None
-    match text.split()[0]:
+    # "After work today" is today.
+    match "" if NOT_A_BOUND.match(text) else text.split()[0]:
         case "since":
             return Days(min(days.first, clock.today), clock.today, vague=days.vague)
         case "before" if not text.startswith("before yesterday"):

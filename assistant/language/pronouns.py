@@ -27,13 +27,20 @@ def mentions_in(parts: Iterable[Part], topic: str = "") -> list[Mention]:
     # In "my dentist is Ana", the value is a person.
     roles = (("who" if (part.role, topic) == ("value", "relation") else part.role, part.text) for part in parts)
     named = [(role, name) for role, name in roles if role in (*PERSON_ROLES, "place", "thing")]
-    named += [("with", name[:-2]) for role, name in named if role == "place" and re.fullmatch(r"\w+['’]s", name)]
+    named[:0] = [("with", name[:-2]) for role, name in named if role == "place" and re.fullmatch(r"\w+['’]s", name)]
     return [mention for mention in sorted(named, key=lambda pair: pair[0] == "who") if not is_pronoun(mention[1])]
 
 
 def _leaning(lexicon: Lexicon, name: str) -> float:
     she, he, first = lexicon.vectors(["she", "he", *words_of(name)[:1]])
     return float(first @ (she - he))
+
+
+def all_fit(lexicon: Lexicon, parts: Sequence[Part], earlier: Sequence[Mention]) -> bool:
+    """False where a "he" or "she" has only people of the other sex to stand for."""
+    people = [name for role, name in (*earlier, *mentions_in(parts)) if role in PERSON_ROLES]
+    sexes = {SINGULAR.get(" ".join(words_of(part.text)), 0) for part in parts} - {0}
+    return not people or all(any(sex * _leaning(lexicon, name) >= -CLEAR_GENDER for name in people) for sex in sexes)
 
 
 def _meant(lexicon: Lexicon, word: str, role: str, earlier: Sequence[Mention]) -> list[str]:

@@ -35,7 +35,7 @@ def says_the_same(text: str, part: Part, entities: Entities) -> bool:
 def _competes(new: Part, old: Part) -> bool:
     if new.quantity and old.quantity:
         return new.quantity.unit.converts_to(old.quantity.unit)
-    return new.role == old.role
+    return new.role == old.role or (new.text.isdigit() and old.text.isdigit())
 
 
 def spell_interval(days: Days) -> list[Any]:
@@ -130,7 +130,12 @@ def edited(memory: Memory, edit: Edit, words: str, read: Sequence[Part]) -> Memo
         else part
         for part in memory.parts
     ]
-    parts += [_added_part(role, text, memory, read) for role, text in change.get("add", ())]
+    for added in (_added_part(role, text, memory, read) for role, text in change.get("add", ())):
+        # A bare "47" says nothing of what it is, so it takes the description of what it replaces.
+        gone = next((part for part in memory.parts if name_key(part.text) in removed and _competes(added, part)), None)
+        parts.append(
+            replace(gone, text=added.text, quantity=added.quantity if gone.quantity else None) if gone else added
+        )
     memory = replace(memory, parts=tuple(parts), slot=slot_of(memory.status, memory.topic, parts))
     if "days" in change:
         memory = replace(memory, days=read_interval(change["days"]))

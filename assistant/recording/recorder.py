@@ -1,23 +1,25 @@
 """Derives the memory graph from entries and edits. Saving, undoing and rebuilding all come through here."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from assistant.language import labels
-from assistant.language.pronouns import Mention, is_pronoun, mentions_in, resolve_pronouns
+from assistant.language.pronouns import Mention, all_fit, is_pronoun, mentions_in, resolve_pronouns
 from assistant.language.reader import Reader
-from assistant.language.reading import Clause
+from assistant.language.reading import Clause, certain
 from assistant.recording.edits import LINK_KINDS, edited, links_of, read_interval
 from assistant.recording.facts import relations_in, slot_of
 from assistant.recording.fields import FIELDS, clauses_of
-from assistant.recording.pages import tells_no_event
+from assistant.recording.pages import LONGEST_CHAT, tells_no_event
 from assistant.recording.repeats import news_in, original_of
 from assistant.recording.timing import MIDDAY, STEP, clock_of, days_of, order_of
 from memory_store.graph import Edit, Entry, Memory, Passage
 from memory_store.store import Store
 from qa_engine.lexicon import Lexicon
 
+TO_DO = re.compile(r"(?:i |we )?(?:really |still )?(?:need|have|want|remember) to\b", re.I)
 SITTING = timedelta(minutes=30)
 PRONOUN_REACH = timedelta(days=2)
 CHANGING_KINDS = ("fix", "more", "retract", "pin", "happened")
@@ -98,12 +100,18 @@ class Recorder:
         has_pronoun = any(is_pronoun(part.text) for clause in clauses for part in clause.parts)
         if not has_pronoun or not before or abs(entry.at - before.at) > PRONOUN_REACH:
             return []
-        self.store.journal.rely(entry.id, before.id)
-        return [
-            pair
-            for memory in self.store.memories.of_entries([before.id])
-            for pair in mentions_in(memory.parts, memory.topic)
-        ]
+        mentions = self._mentions_of(entry, before)
+        # "Her" may mean someone from the entry before a man's.
+        if not all_fit(self.lexicon, [part for clause in clauses for part in clause.parts], mentions):
+            earlier = self.store.journal.latest(before=before.id)
+            is_near = earlier and abs(entry.at - earlier.at) <= 2 * PRONOUN_REACH
+            return [*self._mentions_of(entry, earlier), *mentions] if earlier and is_near else mentions
+        return mentions
+
+    def _mentions_of(self, entry: Entry, earlier: Entry) -> list[Mention]:
+        self.store.journal.rely(entry.id, earlier.id)
+        told = self.store.memories.of_entries([earlier.id])
+        return [pair for memory in told for pair in mentions_in(memory.parts, memory.topic)]
 
     def _memory_of(self, entry: Entry, clause: Clause, told: Sequence[Memory], following: Sequence[Clause]) -> Memory:
         status, clock = status_of(clause), clock_of(entry)
@@ -111,6 +119,8 @@ class Recorder:
             status, clause = "note", replace(clause, parts=())
         elif status in labels.EVENTS and tells_no_event(entry.text, clause):
             status = "note"
+        if TO_DO.match(clause.text) and clause.parts and status in ("did", "note") and len(entry.text) <= LONGEST_CHAT:
+            status, clause = "wish", replace(clause, types=certain("wish", labels.CLAUSE_TYPES))
         previous = next((memory for memory in reversed(told) if memory.status != "note"), None)
         days = days_of(clause, status, clock, previous, following)
         order, slot = order_of(clause, days, clock, told), slot_of(status, clause.topic, clause.parts)

@@ -6,7 +6,7 @@ from math import isclose
 from assistant.recording.timing import hour_named
 from memory_store.graph import Memory, Part
 from memory_store.store import Store
-from memory_store.words import name_key, words_of
+from memory_store.words import name_key, stems_of, words_of
 
 ANOTHER = re.compile(r"\b(?:again|another|second|2nd|third|more|also|too|twice)\b", re.I)
 # One of these on a day is most likely the one that a watch or a phone logged that day.
@@ -60,10 +60,16 @@ def _is_retelling(store: Store, memory: Memory, earlier: Memory) -> bool:
     hours = {hour_named(one.named("when", "do")) for one in (memory, earlier)} - {None}
     if memory.status == "fact":
         return bool(named[0]) and named[0] == named[1] and _keys(memory, "attr") == _keys(earlier, "attr")
+    said = [
+        set(stems_of(" ".join(part.text for part in one.parts if part.role != "when"))) for one in (memory, earlier)
+    ]
     # A retelling that adds something is kept, as the fuller memory of the two.
     fewer, more = sorted(named, key=len)
-    alike = len(fewer) > 1 or (fewer and _keys(memory, "do") == _keys(earlier, "do"))
-    return bool(alike) and fewer <= more and len(hours) < 2 and not ANOTHER.search(memory.text)
+    alike = fewer <= more and (len(fewer) > 1 or (fewer and _keys(memory, "do") == _keys(earlier, "do")))
+    # The tagger may give the same words other roles.
+    return (
+        bool(alike or (len(said[0]) > 1 and said[0] == said[1])) and len(hours) < 2 and not ANOTHER.search(memory.text)
+    )
 
 
 def original_of(store: Store, memory: Memory) -> Memory | None:

@@ -15,6 +15,7 @@ HOURS = {
     "afternoon": 15, "evening": 19, "dinner": 19, "supper": 20, "tonight": 20, "night": 20,
 }  # fmt: skip
 MIDDAY, STEP = 14, 0.01
+CLOCK = re.compile(r"\b(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])\.?m\b", re.I)
 LONG_AGO = re.compile(
     r"\bago\b|\bwhen (?:i|we) w|\bas a (?:kid|child|teen)|\bback (?:in|then|when)\b|\bother day\b", re.I
 )
@@ -80,6 +81,8 @@ def days_of(clause: Clause, status: str, clock: Clock, previous: Memory | None, 
 
 
 def hour_named(texts: Sequence[str]) -> float | None:
+    if clock := next(filter(None, map(CLOCK.search, texts)), None):
+        return int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") + int(clock[2] or 0) / 60
     return next((HOURS[word] for text in texts for word in words_of(text) if word in HOURS), None)
 
 

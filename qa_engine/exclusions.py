@@ -1,0 +1,80 @@
+"""What the graph rules out, however well the network thinks that a memory fits.
+
+The corpus teaches leniency, since people seldom repeat their words; these are the cases where leniency is never right.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from memory_store.graph import OWNER, Part
+from memory_store.knowledge import PLACE_RELATIONS, Knowledge
+from memory_store.roles import PERSON_ROLES
+from memory_store.words import DETERMINERS, name_key, stem, words_of
+from qa_engine.lexicon import Lexicon
+from qa_engine.query import Probe
+from qa_engine.slots import Phrase, Slot
+
+LABELLED_FACTS = ("code", "size")
+PERSONAL_FACTS = (*LABELLED_FACTS, "kept-in", "owns", "home", "employer", "job", "age", "birthday", "allergy")
+MEANT_ALIKE = 0.55
+
+
+def _words(parts: Sequence[Part], *roles: str) -> list[str]:
+    return [word for part in parts if part.role in roles for word in words_of(part.text) if word not in DETERMINERS]
+
+
+def _said(slot: Slot) -> list[str]:
+    return [word for phrase in slot.phrases for word in phrase.words]
+
+
+def _of_other_kinds(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """Asked for a bird, a fox is out: the world says what it is, in the way that it says a heron is a bird."""
+
+    def edge(phrase: Phrase) -> tuple[str, str]:
+        return phrase.part.role if phrase.part else "", phrase.walk[-1].relation
+
+    known = [[phrase for phrase in slot.phrases if phrase.field == "world"] for slot in slots]
+    for kind in (part.text for part in probe.parts if part.role == "kind"):
+        stems = {stem(word) for word in words_of(kind)}
+        edges = {edge(one) for phrases in known for one in phrases if one.words and {*map(stem, one.words)} <= stems}
+        for slot, phrases in zip(slots, known, strict=True):
+            described = {phrase.part for phrase in phrases if edge(phrase) in edges}
+            alike = {part for part in slot.memory.parts if part.role in {role for role, _ in edges}}
+            if described and described >= alike and not stems & {stem(word) for word in _said(slot)}:
+                yield slot
+
+
+def _with_namesakes(knowledge: Knowledge, probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """Coffee with Paris was no visit to Paris."""
+    for part in (part for part in probe.parts if part.role in ("place", "kind") and part.lead in ("to", "in")):
+        if any(walk[0].relation in PLACE_RELATIONS for walk in knowledge.about(part.text, "place")):
+            for slot in slots:
+                same = (own for own in slot.memory.parts if name_key(own.text) == name_key(part.text))
+                roles = {own.role for own in same if own.lead != OWNER}
+                yield from [slot] if roles and roles <= {*PERSON_ROLES} else []
+
+
+def _other_facts(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """Gordon's passport is not "my passport", and the door's code is not the gate's."""
+    words, labels = set(probe.words), _words(probe.parts, "thing", "attr")
+    of_self = words & {"my", "i"} and not words & {"who", "whose"} and not _words(probe.parts, *PERSON_ROLES, "rel")
+    for slot in (slot for slot in slots if slot.memory.status == "fact"):
+        memory, own = slot.memory, _words(slot.memory.parts, "thing", "attr")
+        is_anothers = memory.named("who") and not words & {*_words(memory.parts, "who", "rel")}
+        if of_self and is_anothers and memory.topic in PERSONAL_FACTS:
+            yield slot
+        elif memory.topic in LABELLED_FACTS and labels and own:
+            unmet = lexicon.compare(labels, words_of(memory.text)).max((1, 2)).min() < MEANT_ALIKE
+            if unmet and lexicon.compare(own, probe.words).max((1, 2)).min() < MEANT_ALIKE:
+                yield slot
+
+
+def ruled_out(lexicon: Lexicon, knowledge: Knowledge, probe: Probe, slots: Sequence[Slot]) -> set[Slot]:
+    """A correction is exempt, since it names what its memory does not yet say."""
+    if probe.refers_back:
+        return set()
+    others = (
+        _of_other_kinds(probe, slots),
+        _with_namesakes(knowledge, probe, slots),
+        _other_facts(lexicon, probe, slots),
+    )
+    return {slot for found in others for slot in found}

@@ -1,0 +1,52 @@
+"""Which of a memory's amounts a question means, where its words leave no choice."""
+
+import re
+from itertools import pairwise, zip_longest
+
+from memory_store.graph import Memory, Part
+from memory_store.words import stem, stems_of
+from qa_engine.nodes import Node
+from qa_engine.query import Probe
+
+SPENDING = frozenset("spend spent cost costs pay paid price charge charged".split())
+TIME_WORDS = frozenset("time long hours minutes days nights weeks".split())
+COUNTED = re.compile(r"\b(?:many|number of) (\w+)")
+
+
+def counting(memory: Memory, probe: Probe) -> list[Part]:
+    """For "how many cakes", the part that says "4 cakes"."""
+    if not (noun := COUNTED.search(" ".join(probe.words))) or noun[1] == "times" or probe.unit:
+        return []
+    said = (
+        (part, f"{part.text} {after.text}" if after and part.text.isalnum() else part.text)
+        for part, after in zip_longest(memory.parts, memory.parts[1:])
+    )
+    return [
+        part for part, words in said if part.quantity and stem(noun[1]) in stems_of(words)[1:3] and words in memory.text
+    ]
+
+
+def _meant(memory: Memory, probe: Probe) -> list[Part]:
+    amounts = [part for part in memory.parts if part.quantity]
+    money = [part for part in amounts if part.quantity and part.quantity.unit.dimension == "money"]
+    if SPENDING & set(probe.words) and not TIME_WORDS & set(probe.words) and len(money) == 1 < len(amounts):
+        return money
+    # "3 kg of cucumbers and 2 kg of tomatoes"
+    weighed = [(one, thing) for one, thing in pairwise(memory.parts) if one.quantity and thing.lead == "of"]
+    asked = [one for one, thing in weighed if {*stems_of(thing.text)} & {*map(stem, probe.words)}]
+    return counting(memory, probe) or (asked if len(weighed) > 1 else [])
+
+
+def settled(nodes: list[Node], chances: list[float], probe: Probe, only_amounts: bool) -> list[float]:
+    """The network's chances for these nodes, moved onto the amount that is meant.
+
+    With `only_amounts` they stay as they are unless the network has chosen some amount.
+    """
+    meant = _meant(nodes[0].memory, probe)
+    best = max((chance for node, chance in zip(nodes, chances, strict=True) if node.quantity), default=0)
+    if not meant or (only_amounts and best < 0.5):
+        return chances
+    return [
+        max(best, 0.95) if node.part in meant else 0 if node.quantity else chance
+        for node, chance in zip(nodes, chances, strict=True)
+    ]

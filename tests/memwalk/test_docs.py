@@ -1,0 +1,19 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from memwalk.api import MemwalkError, open_diary
+
+ROOT = Path(__file__).parents[2]
+
+
+def first_block(name, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / name).read_text(), re.S)[1]
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(first_block("docs/python.md", "python"), {})
+    with open_diary("diary.db", zone="UTC") as diary, pytest.raises(MemwalkError, match="empty"):
+        diary.tell(" ")
