@@ -6,11 +6,12 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from assistant.dialogue import answering, forget_requests, slash_commands, telling, wording
-from assistant.dialogue.intents import Intent, agrees, plainly_asks, read_intent
+from assistant.dialogue.intents import Intent, agrees, read_intent
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
 from assistant.dialogue.turn import Models, Outcome, Turn
 from assistant.language.dates import Clock, ImpossibleDate
+from assistant.language.moods import plainly_asks
 from assistant.looking_back import passed_plans, requests
 from memory_store.backups import Backups
 from memory_store.errors import MemwalkError

@@ -9,12 +9,14 @@ from memory_store.graph import OWNER, Part
 from memory_store.knowledge import PLACE_RELATIONS, Knowledge
 from memory_store.roles import PERSON_ROLES
 from memory_store.words import DETERMINERS, name_key, stem, words_of
+from qa_engine.features import AHEAD
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Probe
 from qa_engine.slots import Phrase, Slot
 
 LABELLED_FACTS = ("code", "size")
 PERSONAL_FACTS = (*LABELLED_FACTS, "kept-in", "owns", "home", "employer", "job", "age", "birthday", "allergy")
+WISHING = AHEAD | {"say", "said", "mention", "mentioned", "need", "think", "thought", "consider", "wish"}
 MEANT_ALIKE = 0.55
 
 
@@ -68,11 +70,18 @@ def _other_facts(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> Itera
                 yield slot
 
 
+def _wishes(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """What the user only wished is nothing that they did."""
+    asks_deed = probe.words[:2] in (["did", "i"], ["have", "i"]) and not WISHING & set(probe.words)
+    return (slot for slot in slots if asks_deed and slot.memory.status == "wish")
+
+
 def ruled_out(lexicon: Lexicon, knowledge: Knowledge, probe: Probe, slots: Sequence[Slot]) -> set[Slot]:
     """A correction is exempt, since it names what its memory does not yet say."""
     if probe.refers_back:
         return set()
     others = (
+        _wishes(probe, slots),
         _of_other_kinds(probe, slots),
         _with_namesakes(knowledge, probe, slots),
         _other_facts(lexicon, probe, slots),

@@ -64,9 +64,9 @@ class Lexicon:
         meaning = np.maximum(self.vectors(these) @ self.vectors(those).T, same)
         return np.stack([spelling, meaning], -1).astype(np.float32)
 
-    def is_foreign(self, text: str) -> bool:
+    def is_foreign(self, text: str, is_terse: bool) -> bool:
         """Whether most of the words, names aside, are not everyday English: filler, code or another language."""
         words = [fold(word) for word in WORD.findall(text) if word.islower() and len(word) > 1]
         everyday = int((self.ranks(words) < EVERYDAY_WORDS).sum())
-        # In a short line, "birria at zaragoza w moose", the rest may be names in lower case.
-        return len(words) > (6 if everyday else 3) and 3 * everyday < len(words)
+        # In a terse message, "birria at zaragoza w moose", the rest may be names in lower case.
+        return len(words) > (6 if everyday and is_terse else 3) and 3 * everyday < len(words)

@@ -108,6 +108,8 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     if best and all(node.relation == "day" for node in best):
         dates = tuple(sorted({day for node in best for day in spell_days(node.memory.days)}))
         return Result("dates", dates, used=tuple(used)) if dates else Result()
+    if len(used) > 1 and all(counting(match.memory, given.probe) for match in used):
+        return count(replace(given, matches=used))
     if len(used) > 1 and "much" in given.probe.words and all(node.quantity for node in best):
         amounts = [replace(match, measures=tuple(filter(None, [match.nodes[0].quantity]))) for match in used]
         return _total(average=False)(replace(given, matches=amounts))

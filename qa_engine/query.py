@@ -91,7 +91,7 @@ class Query:
     anchor: Probe | None = None
     options: tuple[str, ...] = ()
     module: str | None = None  # where the wording leaves the selector no choice
-    either: tuple[Probe, ...] = ()  # the asked clause once with each of its alternatives
+    either: tuple[Probe, ...] = ()  # questions whose matches together are the asked one's
     left_out: frozenset[int] = frozenset()
     put_in: frozenset[int] = frozenset()
 

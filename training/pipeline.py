@@ -66,7 +66,14 @@ def train_folds(folds: dict[str, list[Diary]], pairs: list[Diary], data: Path, r
 
 
 def train_final(diaries: Sequence[Diary], data: Path, runs: Path, seed: int) -> None:
-    tagger = train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, runs / "final.pt")
+    """A last, gentler epoch adds plain diaries: the corpus's writers seldom say just "I went surfing"."""
+    train_tagger(diaries, data / "knowledge", FINAL_EPOCHS, seed, start := runs / "final.pt")
+    wider = [
+        *diaries,
+        *plain_lives(data, diaries, 3 * PLAIN_LIVES, seed + 2),
+        *plain_facts(data, diaries, PLAIN_LIVES, seed + 2),
+    ]
+    tagger = train_tagger(wider, data / "knowledge", 1, seed, runs / "plain.pt", start, pace=0.35)
     export_tagger(tagger, reader.WEIGHTS)
 
 

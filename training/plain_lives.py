@@ -68,9 +68,10 @@ class Life:
         slots = {"past": past, "base": base, "rest": rest, "when": when, "who": f"[{people[0]}|who]"}
         slots |= {"thing": f"[{self._name(f'thing {topic}', 8)}|thing]", "city": f"[{self._name('city', 5)}|place]"}
         slots |= {"distance": f"[{random.randint(2, 18)} {self._unit}|amount]"}
-        if status == "did" and rest:
-            self._told[name] = topic, slots
         frame = random.choice(self._templates["frames"][status])
+        day = day if "<when>" in frame else self._now.date()
+        if status == "did" and rest and "<rest>" in frame:
+            self._told[name] = topic, slots
         return (
             f"{{{status} {topic} {'?' if status == 'wish' else day}: {filled(frame, slots | {'rest': rest + paid})}}}"
         )

@@ -52,7 +52,13 @@ def loss_of(tagger: Tagger, batch: Batch) -> Tensor:
 
 
 def train_tagger(
-    diaries: Sequence[Diary], tables: Path, epochs: int, seed: int, checkpoint: Path, start: Path | None = None
+    diaries: Sequence[Diary],
+    tables: Path,
+    epochs: int,
+    seed: int,
+    checkpoint: Path,
+    start: Path | None = None,
+    pace: float = 1,
 ) -> Tagger:
     """Train from the pretrained encoder, or from the `start` checkpoint; resume after each epoch."""
     torch.manual_seed(seed)
@@ -62,8 +68,8 @@ def train_tagger(
     trained = [(name, weight) for name, weight in tagger.named_parameters() if weight.requires_grad]
     pretrained = ("encoder.layers", "encoder.embeddings")
     groups = [
-        {"params": [weight for name, weight in trained if name.startswith(pretrained)], "peak": ENCODER_RATE},
-        {"params": [weight for name, weight in trained if not name.startswith(pretrained)], "peak": HEAD_RATE},
+        {"params": [weight for name, weight in trained if name.startswith(pretrained)], "peak": pace * ENCODER_RATE},
+        {"params": [weight for name, weight in trained if not name.startswith(pretrained)], "peak": pace * HEAD_RATE},
     ]
     optimizer, done = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True), 0
     if checkpoint.exists():

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from assistant.dialogue.rewording import as_a_question
 from assistant.language import labels
+from assistant.language.moods import FORGETTING, as_a_question, plainly_asks, plainly_tells
 from assistant.language.pronouns import is_pronoun
 from assistant.language.reader import Reader
 from assistant.language.reading import Clause, certain
@@ -18,8 +18,6 @@ MOST_COMMAND_LINES = 2
 LONGEST_SMALL_TALK = 14
 ASKING = (*labels.QUESTIONS, *labels.ANCHORS)
 BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
-QUESTION_WORD = re.compile(r"\b(?:wh(?:o|at|en|ere|ich|y|ose)s?|how)\b|^\W*(?:did|do|have|was|is|tell|list)\b", re.I)
-FORGETTING = re.compile(r"(?:\W*(?:please|pls|actually|just|can|could|you)\b)*\W*(?:forget|delete|erase|wipe)\b", re.I)
 FRAGMENT = re.compile(r"(?P<fix>\*[\w' ]{1,30})|(?P<more>[Ww]ith(?: [A-Z]\w+,?| and| &)+\.?)")
 SURELY_ASKS = 0.65
 # These must work whatever the tagger makes of them.
@@ -54,10 +52,6 @@ def _kind_of_fragment(text: str) -> str | None:
     return found.lastgroup if found else None
 
 
-def plainly_asks(text: str) -> bool:
-    return "?" in text or bool(QUESTION_WORD.search(text))
-
-
 def agrees(intent: Intent) -> bool:
     """Whether a request to forget only confirms the last one: "yes, forget it"."""
     named = [part for clause in intent.clauses for part in clause.parts if not is_pronoun(part.text)]
@@ -82,7 +76,8 @@ def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
     if len(clauses) == 1 and clauses[0].parts and (kind := _kind_of_fragment(text)):
         clauses = [replace(clauses[0], type=kind, types=certain(kind, labels.CLAUSE_TYPES))]
     clauses = [replace(clause, type="forget") if _orders_forgetting(clause) else clause for clause in clauses]
-    if not plainly_asks(text) and not any(clause.chance_of(*ASKING) > SURELY_ASKS for clause in clauses):
+    surely_asks = any(clause.chance_of(*ASKING) > SURELY_ASKS for clause in clauses) and not plainly_tells(text)
+    if not plainly_asks(text) and not surely_asks:
         clauses = [replace(clause, type="note") if clause.type in ASKING else clause for clause in clauses]
     kinds = {clause.type for clause in clauses}
     if "forget" in kinds:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from assistant.dialogue.conditions import conditions_in
-from assistant.dialogue.rewording import as_time_between
+from assistant.dialogue.rewording import alternatives_in, as_time_between
 from assistant.dialogue.state import Context
 from assistant.language import labels
 from assistant.language.amounts import unit_named
@@ -77,16 +76,6 @@ def option_in(clause: Clause) -> str:
     """How "which came first, the zine fair" or "or my date with Noor?" names its event; nothing if at great length."""
     option = OPTION_OPENING.sub("", clause.text.strip(" ?")).strip()
     return option if len(words_of(option)) <= LONGEST_OPTION else ""
-
-
-def alternatives_in(clause: Clause) -> list[str]:
-    """The question once with each side of "hiking or surfing"; nothing for a choice, "was it Ana or Jon?"."""
-    for one, other in pairwise(clause.parts):
-        sides = rf"(?:either )?({re.escape(one.text)}) or (?:\w+ ){{0,2}}({re.escape(other.text)})"
-        is_choice = "either" not in clause.text and re.search(r"[,:]|^(?:was|did|is)\b", clause.text, re.I)
-        if (found := re.search(sides, clause.text)) and not is_choice:
-            return [f"{clause.text[: found.start()]}{side}{clause.text[found.end() :]}" for side in found.groups()]
-    return []
 
 
 def carried_over(earlier: Sequence[Part], new: Sequence[Part]) -> list[Part]:

@@ -13,7 +13,7 @@ from qa_engine.lexicon import Lexicon
 SINGULAR = {"he": -1, "him": -1, "his": -1, "hes": -1, "she": 1, "her": 1, "hers": 1, "shes": 1}
 PLURAL = frozenset(("they", "them", "their", "theyre"))
 STAND_INS = {"there": "place", "it": "thing", "that": "thing"}
-CLEAR_GENDER = 0.12
+NEUTRAL, CLEAR_GENDER = 0.06, 0.09
 Mention = tuple[str, str]  # role and name
 
 
@@ -33,7 +33,7 @@ def mentions_in(parts: Iterable[Part], topic: str = "") -> list[Mention]:
 
 def _leaning(lexicon: Lexicon, name: str) -> float:
     she, he, first = lexicon.vectors(["she", "he", *words_of(name)[:1]])
-    return float(first @ (she - he))
+    return float(first @ (she - he)) - NEUTRAL
 
 
 def all_fit(lexicon: Lexicon, parts: Sequence[Part], earlier: Sequence[Mention]) -> bool:

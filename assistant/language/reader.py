@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from assistant.language import labels
+from assistant.language.moods import plainly_tells
 from assistant.language.parts import is_name, items_of, make_part
 from assistant.language.reading import Clause
 from assistant.language.segments import as_whole_words, gaps, mended, segments
@@ -25,6 +26,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 LEAST_NOTE_WORDS = 3
 # A part is kept on less than even odds, since the network can ignore a spare one but not find a missing one.
 MOST_OUTSIDE = (0.6, 0.65)
+LEAST_DOUBT = 0.05
 
 
 def absorb_scraps(clauses: Sequence[Clause], text: str) -> list[Clause]:
@@ -57,6 +59,16 @@ class Reader:
     def read(self, text: str) -> tuple[Clause, ...]:
         """Clauses that cover the text, in order. Markdown's marks are blanked, which keeps every offset."""
         text = MARKDOWN.sub(lambda marks: " " * len(marks[0]), text)
+        clauses = self._read_all(text)
+        # Without its full stop, "I went surfing" is too like the questions of those who type no question mark.
+        if any(clause.chance_of(*labels.QUESTIONS) > LEAST_DOUBT for clause in clauses) and plainly_tells(text):
+            stopped = self._read_all(text.rstrip() + ".")
+            return tuple(
+                replace(clause, end=min(clause.end, len(text))) for clause in stopped if clause.start < len(text)
+            )
+        return clauses
+
+    def _read_all(self, text: str) -> tuple[Clause, ...]:
         return tuple(clause for window in windows(self._tokenizer, text) for clause in self._read_window(text, *window))
 
     def describe(self, sentence: str, given: Sequence[Span], free: int) -> Clause:

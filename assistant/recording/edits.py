@@ -21,6 +21,7 @@ from memory_store.words import name_key, stems_of
 Change = dict[str, Any]
 FROM_NOW = re.compile(r"\b(?:to(?:day|night|morrow)|yest\w*|yday|ago|last|this|next)\b", re.I)
 MISTOLD = re.compile(r"\b(?:said|told you|wrote|put down|typed|not)\b", re.I)
+NEGATION = re.compile(r"\bnot\b|n['’]?t\b|\b(?:never|wrong|said|wrote)\b", re.I)
 CONTENT_ROLES = ("with", "who", "place", "thing", "amount", "detail", "value")
 LINK_KINDS = ("alias", "teach", "split")
 
@@ -60,6 +61,10 @@ def _new_days(clause: Clause, memory: Memory, now: Clock, then: Clock) -> Days |
 
 def change_for(clause: Clause, memory: Memory, entities: Entities, now: Clock, then: Clock) -> Change:
     """What a `fix` or `more` clause changes. Parts that the memory already has only say which memory is meant."""
+    if [part.role for part in clause.parts] == ["old"] and not NEGATION.search(clause.text):
+        # With nothing else said, "typo, 241" gives what is right.
+        role = max(CONTENT_ROLES, key=lambda name: clause.parts[0].roles[ROLES.index(name)] * bool(memory.named(name)))
+        clause = replace(clause, parts=(replace(clause.parts[0], role=role),))
     current = [part for part in memory.parts if part.role not in ("old", "except")]
     wrong = [
         part for part in current if any(says_the_same(text, part, entities) for text in clause.named("old", "except"))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from assistant.language import labels
+from assistant.language.moods import FORGETTING
 from assistant.language.pronouns import Mention, all_fit, is_pronoun, mentions_in, resolve_pronouns
 from assistant.language.reader import Reader
 from assistant.language.reading import Clause, certain
@@ -20,6 +21,7 @@ from memory_store.store import Store
 from qa_engine.lexicon import Lexicon
 
 TO_DO = re.compile(r"(?:i |we )?(?:really |still )?(?:need|have|want|remember) to\b", re.I)
+LONGEST_LINE = 120
 SITTING = timedelta(minutes=30)
 PRONOUN_REACH = timedelta(days=2)
 CHANGING_KINDS = ("fix", "more", "retract", "pin", "happened")
@@ -32,7 +34,8 @@ def status_of(clause: Clause) -> str:
         return "fact"
     if clause.type not in (*STATEMENTS, "more") or not clause.parts:
         return "note"
-    return max(STATEMENTS, key=clause.chance_of)
+    is_event = clause.named("do") and not clause.named("attr", "value")
+    return max(labels.EVENTS if is_event and clause.named("when") else STATEMENTS, key=clause.chance_of)
 
 
 def passage_of(entry: Entry, clause: Clause) -> Passage:
@@ -115,7 +118,7 @@ class Recorder:
 
     def _memory_of(self, entry: Entry, clause: Clause, told: Sequence[Memory], following: Sequence[Clause]) -> Memory:
         status, clock = status_of(clause), clock_of(entry)
-        if self.lexicon.is_foreign(clause.text):
+        if FORGETTING.match(clause.text) or self.lexicon.is_foreign(clause.text, len(entry.text) <= LONGEST_LINE):
             status, clause = "note", replace(clause, parts=())
         elif status in labels.EVENTS and tells_no_event(entry.text, clause):
             status = "note"

@@ -25,6 +25,16 @@ def test_a_past_event_with_a_calendar_date_is_no_plan_and_no_question(chat, even
     ]
 
 
+@pytest.mark.parametrize(
+    "words", ["I went surfing", "I went hiking with Ana", "we played chess", "i saw Dune with Jon"]
+)
+def test_a_plain_statement_needs_no_full_stop(chat, words):
+    assert (chat(words).saved, [(one.status, one.passage.end) for one in chat.memories()]) == (
+        True,
+        [("did", len(words))],
+    )
+
+
 def test_a_correction_moves_the_day_and_undo_moves_it_back(chat):
     chat("I had dinner with Jon at Nopa yesterday")
     assert chat("No, it was Tuesday").act == "corrected"
