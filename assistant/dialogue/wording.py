@@ -69,6 +69,15 @@ def days_name(days: Days, today: date) -> str:
     return " to ".join(dict.fromkeys(map(spell[days.precision], (days.first, days.last))))
 
 
+def _lead_of_company(memory: Memory) -> str | None:
+    """As it was told: "sold to Ana", and nothing at all for "rang Ana"; None where nobody was there."""
+    if not (first := next((part for part in memory.parts if part.role == "with"), None)):
+        return None
+    if first.lead and any(deed.lower().endswith(first.lead) for deed in memory.named("do")[:1]):
+        return ""
+    return first.lead if first.lead in ("to", "for", "from", "against") else "with"
+
+
 def summary(memory: Memory) -> str:
     """A memory as its parts, so that a misreading shows."""
     parts = [part for part in memory.parts if part.role not in ("when", "old", "rel", "except")]
@@ -77,14 +86,16 @@ def summary(memory: Memory) -> str:
     if memory.status == "fact":
         about = " ".join(part.text for part in parts if part.role != "value")
         return " → ".join(filter(None, [about, listed(memory.named("value"))]))
+    lead = _lead_of_company(memory)
     words = [
         listed(memory.named("who")),
         *memory.named("do")[:1],
+        listed(memory.named("with")) if lead == "" else "",
         listed(memory.named("thing") or memory.named("kind")),
     ]
     for part in (part for part in parts if part.role == "place"):
         words.append(f"{part.lead if part.lead in PREPOSITIONS else 'at'} {part.text}")
-    words += [f"with {listed(memory.named('with'))}"] if memory.named("with") else []
+    words += [f"{lead} {listed(memory.named('with'))}"] if lead else []
     extras = memory.named("amount", "detail", "value")
     return " ".join(filter(None, [*words, f"({', '.join(extras)})" if extras else ""]))
 

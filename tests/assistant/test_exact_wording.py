@@ -14,7 +14,7 @@ CASES = {
         {"values": ["Nopa"]},
     ),
     "a trip told by its ends": (
-        ["flew to Porto today", "bought a teapot", "flew home from Porto today", "bought a kettle"],
+        ["flew to Porto today", "bought a teapot", "flew home from Porto today", "slept in", "bought a kettle"],
         "what did I buy while I was in Porto?",
         {"values": ["teapot"]},
     ),

@@ -18,7 +18,7 @@ def life(chat):
         "2025-02-28T20:00": "We were in Lisbon from 24 to 27 February",
         "2025-02-28T22:00": "On 25 February I had lunch at Ramiro",
         "2025-03-01T20:00": "Jon's birthday is 20 March",
-        "2025-03-02T20:00": "I'm going to see Hamilton on 28 March",
+        "2025-03-02T20:00": "I'm having dinner with Ana on 28 March",
     }.items():
         chat(words, at)
     chat.now = datetime(2025, 3, 14, 9)
@@ -35,7 +35,7 @@ def life(chat):
         ("give me a recap of last month", ["Running: twice, 12 km"]),
         ("sum up the Lisbon trip", ["Mon 24 Feb to Thu 27 Feb", "Ramiro: once"]),
         ("what happened on this day in past years?", ["Thu 14 Mar 2024: dinner at Vesper with Odile"]),
-        ("what's coming up?", ["Fri 28 Mar: see Hamilton", "Thu 20 Mar: Jon's birthday"]),
+        ("what's coming up?", ["Fri 28 Mar: dinner with Ana", "Thu 20 Mar: Jon's birthday"]),
         ("who have I not seen for a while?", ["Odile: last on Tue 2 Apr 2024"]),
     ],
 )
@@ -61,7 +61,7 @@ def test_a_running_period_is_compared_with_as_much_of_the_last():
 
 @pytest.mark.parametrize(("reply", "status"), [("yes", "did"), ("no", "not"), ("I swam with Ana", "plan")])
 def test_a_plan_whose_day_has_passed_is_asked_about_once(chat, reply, status):
-    chat("I'm going to see Hamilton on 28 March")
+    chat("I'm having dinner with Ana on 28 March")
     assert chat.assistant.greet(datetime(2025, 3, 28, 23)).text == ""
     assert "Did that happen?" in chat.assistant.greet(later := datetime(2025, 3, 30)).text
     chat(reply, later.isoformat())
