@@ -18,7 +18,7 @@ from memory_store.knowledge import STARTER
 from qa_engine.attention import Attender
 from qa_engine.calibration import COEFFICIENTS
 
-THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.1, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from qa_engine.modules import Result
 
 TOTALS = ("count", "sum", "mean", "distinct")
 # Fitted on the development set by `python -m benchmarks.accuracy benchmarks/development --calibrate`.
-COEFFICIENTS = {"base": 0.27, "log odds": 0.8, "yes": -0.42, "no": -1.49, "total": -0.58, "anchored": 0.78}
+COEFFICIENTS = {"base": 0.63, "log odds": 0.64, "no": -1.38, "total": -0.93, "unmet": -1.06}
 
 
 def _unmet(lexicon: Lexicon, attention: Attention, used: set[int]) -> float:
-    """How badly the memories used miss one of the words that the question names."""
+    """How far the memories used fall short of the words that the question names."""
     asked = [
         term.word for term in attention.probe.terms if term.part and term.source != "other" and term.part.role != "when"
     ]
@@ -21,32 +21,11 @@ def _unmet(lexicon: Lexicon, attention: Attention, used: set[int]) -> float:
     return 1 - float(lexicon.compare(asked, said).max((1, 2)).mean()) if asked and said else 0
 
 
-def signs_of(
-    lexicon: Lexicon, weight: float, guess: Result, operation: str, attention: Attention, anchor: Attention | None
-) -> dict[str, float]:
-    """A "no" or a total may have missed a memory that the network never weighed; an anchor's doubt counts twice."""
+def signs_of(lexicon: Lexicon, weight: float, guess: Result, operation: str, attention: Attention) -> dict[str, float]:
+    """A "no" or a total may have missed a memory that the network never weighed."""
     weight, used = min(max(weight, 0.001), 0.999), {match.memory.id for match in guess.used}
-    kinds = {"yes": guess.value is True, "no": guess.value is False, "total": operation in TOTALS}
-    kinds |= {"anchored": anchor is not None}
-    left = [found for found in attention.reached if found.memory.id not in used]
-    return {
-        "base": 1,
-        "log odds": log(weight / (1 - weight)),
-        **kinds,
-        "unmet": _unmet(lexicon, attention, used),
-        "inherited": attention.probe.focus.doubt,
-        "passed over": log(1 + sum(found.fit for found in left)),
-        "bearing": max((found.bearing for found in left), default=0),
-        "slots": log(1 + len(attention.reached)),
-        "many": log(1 + len(used)),
-        "values": log(max(len(guess.shown), 1)),
-        "long": log(1 + max((len(match.memory.parts) for match in guess.used), default=0)),
-        "words": log(len(attention.probe.terms)),
-        "dates": guess.form == "dates",
-        "extreme": operation in ("first", "last", "most", "max", "min"),
-        "gap": operation == "gap",
-        "longest": log(max((len(text.split()) for text in guess.shown), default=1)),
-    }
+    kinds = {"no": guess.value is False, "total": operation in TOTALS, "unmet": _unmet(lexicon, attention, used)}
+    return {"base": 1, "log odds": log(weight / (1 - weight)), **kinds}
 
 
 def chance_of(signs: dict[str, float]) -> float:

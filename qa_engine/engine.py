@@ -18,7 +18,7 @@ from qa_engine.slots import nearest_first
 from qa_engine.worlds import worlds
 
 # Chosen on the development set; docs/benchmarks.md has the curve.
-THRESHOLD = 0.55
+THRESHOLD = 0.6
 MOST_ANCHORS, LEAST_SHARE = 3, 0.1
 AT_ONCE, SURE = frozenset(("right", "straight", "just", "immediately", "directly")), 0.9
 TRAVEL, LONGEST_TRIP = ("trip", "fly", "stay", "drive", "ride"), timedelta(30)
@@ -54,7 +54,7 @@ class Engine:
             if answer.guess not in likeliest or answer.confidence > likeliest[answer.guess].confidence:
                 likeliest[answer.guess] = answer
         best = likeliest[max(chances, key=lambda result: (result.form != "unknown", chances[result]))]
-        signs = signs_of(self.attender.lexicon, chances[best.guess], best.guess, best.operation, best.attention, anchor)
+        signs = signs_of(self.attender.lexicon, chances[best.guess], best.guess, best.operation, best.attention)
         confidence = chance_of(signs) if best.guess.form != "unknown" else 0
         if confidence >= self.threshold:
             return replace(best, confidence=confidence, signs=signs)

@@ -5,6 +5,9 @@ The corpus teaches leniency, since people seldom repeat their words; these are t
 
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz import fuzz, process
+
+from memory_store.entities import NEAR_SPELLING
 from memory_store.graph import OWNER, Part
 from memory_store.knowledge import PLACE_RELATIONS, Knowledge
 from memory_store.roles import PERSON_ROLES
@@ -55,6 +58,18 @@ def _with_namesakes(knowledge: Knowledge, probe: Probe, slots: Sequence[Slot]) -
                 yield from [slot] if roles and roles <= {*PERSON_ROLES} else []
 
 
+def _with_other_surnames(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """Sam Lee is not Sam Ortiz."""
+    asked = [words_of(part.text) for part in probe.parts if part.role in PERSON_ROLES and part.text.istitle()]
+    for slot in slots if len(asked) == 1 and len(asked[0]) == 2 else ():
+        names = (words_of(name) for name in slot.memory.named(*PERSON_ROLES) if name.istitle())
+        has_namesake = any(len(name) == 2 and name[0] == asked[0][0] for name in names)
+        if has_namesake and not process.extractOne(
+            asked[0][1], _said(slot), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING
+        ):
+            yield slot
+
+
 def _other_facts(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     """Gordon's passport is not "my passport", and the door's code is not the gate's."""
     words, labels = set(probe.words), _words(probe.parts, "thing", "attr")
@@ -82,6 +97,7 @@ def ruled_out(lexicon: Lexicon, knowledge: Knowledge, probe: Probe, slots: Seque
         return set()
     others = (
         _wishes(probe, slots),
+        _with_other_surnames(probe, slots),
         _of_other_kinds(probe, slots),
         _with_namesakes(knowledge, probe, slots),
         _other_facts(lexicon, probe, slots),

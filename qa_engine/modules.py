@@ -78,7 +78,7 @@ def in_asked_unit(quantity: Quantity, probe: Probe, used: Iterable[Match]) -> Re
 
 def _with_object(node: Node) -> str:
     """A bare "put up" is no answer where the user said "put up shelves"."""
-    things = "|".join(map(re.escape, node.memory.named("thing")))
+    things = "|".join(map(re.escape, node.memory.named("thing", "kind")))
     phrase = (
         node.relation == "do"
         and things

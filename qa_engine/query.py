@@ -30,7 +30,6 @@ class Focus:
 
     matched: tuple[int, ...] = ()
     chosen: tuple[int, ...] = ()
-    doubt: float = 0  # for a follow-up, the chance that the answer it leans on was wrong
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from assistant.importers.records import Setting
 from memory_store.store import open_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
-settings.register_profile("fuzz", deadline=None, max_examples=20_000)
+settings.register_profile("fuzz", deadline=None, max_examples=60_000)
 settings.load_profile("seeded")
 
 

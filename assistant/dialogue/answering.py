@@ -76,9 +76,7 @@ def context_after(chain: list[str], answer: Answer) -> Context:
     answers = [node.part for match in used[-1:] for node in match.nodes if node.part]
     mentions = [*mentions_in(parts), *mentions_in(answer.attention.probe.parts), *mentions_in(answers)]
     matched, chosen = ([match.memory.id for match in group[-MOST_IN_FOCUS:]] for group in (answer.matches, used))
-    return Context(
-        chain, answer.operation, matched, chosen, mentions, 1 - answer.confidence if answer.confidence else 0
-    )
+    return Context(chain, answer.operation, matched, chosen, mentions)
 
 
 def ask(turn: Turn, clauses: Sequence[Clause], text: str, context: Context) -> Outcome:

@@ -14,6 +14,7 @@ from memory_store.graph import Memory, Passage
 from memory_store.words import stems_of, words_of
 
 EVERYTHING = re.compile(r"\b(?:everything|anything|all|every)\b(?! about (?:it|that))", re.I)
+WHOLE_DIARY = re.compile(r"\b(?:everything|all my (?:data|memories|entries))\W*$", re.I)
 LEAST_FIT, RARE = 0.05, 0.6
 
 
@@ -38,6 +39,9 @@ def _meant(turn: Turn, clause: Clause, clauses: Sequence[Clause]) -> list[Memory
 
 
 def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
+    if WHOLE_DIARY.search(turn.text):
+        text = "I changed nothing. To erase the whole diary, run “memwalk user remove me” in a terminal."
+        return turn.only(Reply(text, "chat"))
     memories = [memory for clause in clauses if clause.type == "forget" for memory in _meant(turn, clause, clauses)]
     if not memories:
         text = "I found nothing like that to forget, and saved nothing. To keep these words, put /note before them."

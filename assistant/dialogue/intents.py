@@ -18,7 +18,9 @@ MOST_COMMAND_LINES = 2
 LONGEST_SMALL_TALK = 14
 ASKING = (*labels.QUESTIONS, *labels.ANCHORS)
 BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
-FRAGMENT = re.compile(r"(?P<fix>\*[\w' ]{1,30})|(?P<more>[Ww]ith(?: [A-Z]\w+,?| and| &)+\.?)")
+FRAGMENT = re.compile(
+    r"(?P<fix>\*[\w' ]{1,30})|(?P<more>[Ww]ith(?: [A-Z]\w+,?| and| &)+\.?)|(?P<plan>[Rr]emind me to [^?]+)"
+)
 SURELY_ASKS = 0.65
 # These must work whatever the tagger makes of them.
 FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no", "n": "no", "help": "help"}
@@ -47,7 +49,7 @@ def _orders_forgetting(clause: Clause) -> bool:
 
 
 def _kind_of_fragment(text: str) -> str | None:
-    """ "*Jonas" corrects the last message, and "with Meera and Kunal" goes on with it."""
+    """ "*Jonas" corrects the last message, "with Meera" goes on with it, and "remind me to ring" is a plan."""
     found = FRAGMENT.fullmatch(text.strip())
     return found.lastgroup if found else None
 
@@ -73,7 +75,7 @@ def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
         return Intent(fixed, clauses)
     if len(clauses) == 1 and text.rstrip().endswith("?") and _may_ask(clauses[0]):
         clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
-    if len(clauses) == 1 and clauses[0].parts and (kind := _kind_of_fragment(text)):
+    if len(clauses) == 1 and (kind := _kind_of_fragment(text)):
         clauses = [replace(clauses[0], type=kind, types=certain(kind, labels.CLAUSE_TYPES))]
     clauses = [replace(clause, type="forget") if _orders_forgetting(clause) else clause for clause in clauses]
     surely_asks = any(clause.chance_of(*ASKING) > SURELY_ASKS for clause in clauses) and not plainly_tells(text)

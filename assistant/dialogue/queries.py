@@ -160,7 +160,7 @@ class QueryBuilder:
             np.stack([main.key, last.key if last else np.zeros_like(main.key)]),
             self.clock.today,
             self.entries_ago,
-            Focus(tuple(self.context.matched), tuple(self.context.chosen), self.context.doubt * follows),
+            Focus(tuple(self.context.matched), tuple(self.context.chosen)),
             days,
             slack,
             unit,

@@ -15,7 +15,6 @@ class Context:
     matched: list[int] = field(default_factory=list)
     chosen: list[int] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
-    doubt: float = 0  # the chance that the last answer was wrong
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Keeps a statement: its words as an entry, its corrections and teachings as edits."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -21,8 +22,15 @@ from memory_store.graph import Edit, Entry, Memory, Passage
 EDITING = ("fix", "more", "retract", "drop", "add")
 # A fix must also find something to change, so it may be less sure of its memory than other edits.
 LEAST_FIT, LEAST_FIT_UNCHECKED = 0.2, 0.5
-MOST_CARDS = 12
+TELLS_APART = re.compile(r"\b(?:diff\w*|two|2|separate|not|isn\W?t|aren\W?t|another|other|mix\w*)\b", re.I)
+MOST_CARDS, LONGEST_BARE = 12, 50
 Targets = dict[Clause, Memory]
+
+
+def _is_bare(clause: Clause) -> bool:
+    """ "No, it was at Zuni" names only what is new, so it can only mean what was just spoken of."""
+    is_sure = clause.type == "fix" or clause.chance_of("more") > 0.9
+    return is_sure and len({part.role for part in clause.parts} - {"old"}) == 1 and len(clause.text) <= LONGEST_BARE
 
 
 def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
@@ -42,11 +50,15 @@ def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
             reached = [found for found in reached if found.memory.days.overlaps(probe.days)]
         if reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" or probe.days else LEAST_FIT_UNCHECKED):
             targets[clause] = reached[0].memory
+        elif _is_bare(clause) and (in_play := [one for one in reached if one.memory.id in turn.state.context.chosen]):
+            targets[clause] = in_play[0].memory
     return targets
 
 
 def _change(turn: Turn, clause: Clause, target: Memory | None) -> Change | None:
     clause = replace(clause, parts=resolve_pronouns(turn.models.lexicon, clause.parts, turn.state.context.mentions))
+    if clause.type == "split" and not TELLS_APART.search(clause.text):
+        return None
     if clause.type in LINK_KINDS:
         change = links_for(clause)
         return change if change["links"] else None

@@ -69,6 +69,12 @@ def days_name(days: Days, today: date) -> str:
     return " to ".join(dict.fromkeys(map(spell[days.precision], (days.first, days.last))))
 
 
+def _deed(memory: Memory) -> list[str]:
+    """With its next word, where the tagger has cut "got engaged" in two."""
+    deeds = memory.named("do", "detail")[:2]
+    return deeds if memory.named("do")[:1] == deeds[:1] and " ".join(deeds) in memory.text else memory.named("do")[:1]
+
+
 def _lead_of_company(memory: Memory) -> str | None:
     """As it was told: "sold to Ana", and nothing at all for "rang Ana"; None where nobody was there."""
     if not (first := next((part for part in memory.parts if part.role == "with"), None)):
@@ -89,14 +95,14 @@ def summary(memory: Memory) -> str:
     lead = _lead_of_company(memory)
     words = [
         listed(memory.named("who")),
-        *memory.named("do")[:1],
+        *_deed(memory),
         listed(memory.named("with")) if lead == "" else "",
         listed(memory.named("thing") or memory.named("kind")),
     ]
     for part in (part for part in parts if part.role == "place"):
         words.append(f"{part.lead if part.lead in PREPOSITIONS else 'at'} {part.text}")
     words += [f"{lead} {listed(memory.named('with'))}"] if lead else []
-    extras = memory.named("amount", "detail", "value")
+    extras = [text for text in memory.named("amount", "detail", "value") if text not in _deed(memory)]
     return " ".join(filter(None, [*words, f"({', '.join(extras)})" if extras else ""]))
 
 

@@ -112,6 +112,8 @@ def read(text: str, setting: Setting) -> Iterator[Found]:
     try:
         # As bytes, since the library would try a string of one line as a path.
         calendars = icalendar.Calendar.from_ical(text.encode(), multiple=True)
+    except OSError:
+        raise MemwalkError("The calendar is damaged: a TZID is only part of a time zone's name.") from None
     except ValueError as error:
         raise MemwalkError(f"The calendar is damaged: {str(error)[:200]}") from None
     if not calendars:

@@ -104,6 +104,8 @@ def _record(fields: dict[str, Any], setting: Setting) -> Record:
         raise Skip(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
     except MemwalkError:
         zone = setting.now.tzinfo
+    if any(not edit.span[0] <= edit.span[1] <= len(line.say) for edit in line.edits):
+        raise Skip("one of its edits lies outside its text")
     at, own_id = datetime.fromisoformat(line.at), line.id if isinstance(line.id, int) else None
     if at.tzname() == "UTC" and not line.zone:
         at = at.astimezone(zone)

@@ -15,7 +15,7 @@ from assistant.language.reading import Clause, certain
 from assistant.recording.facts import slot_of
 from memory_store.entities import ALIAS, DISTINCT, Entities
 from memory_store.graph import KEY_SIZE, Days, Edit, Link, Memory, Part
-from memory_store.roles import ROLES
+from memory_store.roles import PERSON_ROLES, ROLES
 from memory_store.words import name_key, stems_of
 
 Change = dict[str, Any]
@@ -36,7 +36,9 @@ def says_the_same(text: str, part: Part, entities: Entities) -> bool:
 def _competes(new: Part, old: Part) -> bool:
     if new.quantity and old.quantity:
         return new.quantity.unit.converts_to(old.quantity.unit)
-    return new.role == old.role or (new.text.isdigit() and old.text.isdigit())
+    # In "my dentist is Ana" the person is a value.
+    is_person = old.role == "value" and new.role in PERSON_ROLES and old.text[:1].isupper()
+    return is_person or new.role == old.role or (new.text.isdigit() and old.text.isdigit())
 
 
 def spell_interval(days: Days) -> list[Any]:

@@ -129,3 +129,13 @@ def test_a_rebuild_replays_edits_and_changes_nothing(chat):
     assert (rebuilt.entries, rebuilt.gone, rebuilt.new) == (4, [], [])
     assert list(exporting.as_json_lines(chat.store)) == before
     assert chat("how far did I run with Maria?").answer == {"number": 6}
+
+
+@pytest.mark.parametrize("words", ["remind me to call mum tomorrow", "ich war gestern im Kino mit Anna"])
+def test_what_might_be_a_memory_is_kept_and_changes_nothing(chat, words):
+    assert (chat(words).text[:5], chat.entries()) == ("Saved", [words])
+
+
+def test_the_whole_diary_is_not_erased_from_the_chat(chat):
+    chat("I swam with Ana")
+    assert "user remove" in chat("delete everything").text

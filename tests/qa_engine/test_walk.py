@@ -10,9 +10,8 @@ QUESTION = "where did I eat before that sci-fi film?"
 
 @pytest.fixture
 def evening(chat):
-    chat("I had lunch at Nopa on Monday, then we saw Paddington")
     chat("ramen at Kizuki with Jon last night, then we saw Dune at the Cinerama")
-    chat("had a burger at Zuni with Jon today")
+    chat("had a burger at Zuni with Jon today, then we saw Paddington")
     return chat
 
 

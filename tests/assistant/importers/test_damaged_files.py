@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from assistant.importers.formats import gather
@@ -34,6 +34,8 @@ SCRAPS = st.sampled_from([*'",;:\n\r\t\\=-0\0[{T', "", "9999", "0001", "1e999", 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(sorted(FILES)), st.lists(st.tuples(st.integers(0, 300), st.integers(0, 6), SCRAPS), max_size=3))
+@example("own.jsonl", [(7, 3, '"')])
+@example("a.ics", [(68, 6, ":")])
 def test_a_damaged_file_gives_sound_records_or_a_reason(file, name, damage):
     text = FILES[name]
     for place, length, scrap in damage:
