@@ -45,7 +45,7 @@ COMMANDS = (
 
 
 def moments(count: int) -> Iterator[datetime]:
-    return (START + number * timedelta(365 * YEARS) / count for number in range(count))
+    return (START + timedelta(365 * YEARS * number / count) for number in range(count))
 
 
 def write_sentences(path: Path, count: int) -> None:

@@ -1,5 +1,7 @@
 """What a process keeps in memory of one owner's graph: names, links, trips and the memories last read."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from sqlalchemy import Connection, Integer, bindparam, func, select, update
 
@@ -79,8 +81,10 @@ class Index:
         self._catch_up()
         return self._entities
 
-    def trips_around(self, spans: list[Days]) -> list[int]:
+    def trips_around(self, spans: Iterable[Days]) -> dict[Days, list[int]]:
         self._catch_up()
         ids, first, last = self._trips.T
-        starts = np.array([days.first.toordinal() for days in spans])[:, None]
-        return list(ids[((first <= starts) & (starts <= last)).any(0)].tolist())
+        return {
+            days: ids[(first <= days.first.toordinal()) & (days.last.toordinal() <= last)].tolist()
+            for days in set(spans)
+        }

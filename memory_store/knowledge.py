@@ -1,6 +1,6 @@
 """What the world knows of a name: the starter graph that ships, and tables that the user has loaded."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
@@ -45,12 +45,17 @@ def store_links(connection: Connection, owner: int, links: Iterable[Link]) -> in
 class World:
     """The edges in some sources, each a connection and an owner. `path` is the starter graph's, if it is among them."""
 
-    def __init__(self, sources: Sequence[tuple[Connection, int]], path: Path | None) -> None:
-        self.sources, self.path = sources, path
+    def __init__(
+        self, sources: Sequence[tuple[Connection, int]], path: Path | None, keys: Set[str] | None = None
+    ) -> None:
+        """Most names are unknown to the world, so knowing all its `keys` spares most queries."""
+        self.sources, self.path, self._keys = sources, path, keys
         self.about = lru_cache(maxsize=20_000)(self._about)
         self._edges = lru_cache(maxsize=20_000)(self._read_edges)
 
     def _read_edges(self, *keys: str) -> list[Link]:
+        if self._keys is not None and self._keys.isdisjoint(keys):
+            return []
         found = (row for source, owner in self.sources for row in source.execute(EDGES, {"owner": owner, "keys": keys}))
         return list(dict.fromkeys(Link(row.subject, row.relation, row.object, world=True) for row in found))
 
@@ -98,7 +103,7 @@ def open_starter(path: Path | None) -> Iterator[World]:
         yield World([], None)
         return
     with sqlite.open_read_only(path).connect() as connection:
-        yield World([(connection, STARTER_OWNER)], path)
+        yield World([(connection, STARTER_OWNER)], path, set(connection.scalars(select(knowledge.c.key).distinct())))
 
 
 class Knowledge:

@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 
-from memory_store.graph import Floats, Memory
+from memory_store.graph import ALWAYS, Days, Floats, Memory
 from memory_store.store import Store
 from qa_engine.exclusions import ruled_out
 from qa_engine.features import HOPS, attention_inputs
 from qa_engine.lexicon import Lexicon
 from qa_engine.measures import settled
 from qa_engine.nodes import RELATIONS, Node, nodes_of, walk_inputs
-from qa_engine.programs import OPERATIONS
+from qa_engine.programs import NEEDS_EVERY_MATCH, OPERATIONS
 from qa_engine.query import Hop, Probe
 from qa_engine.runtime import Graph, sigmoid, softmax
 from qa_engine.slots import FIRST_SLOTS, Slot, gather
 
 WEIGHTS = Path(__file__).with_name("weights")
 LEAST_FIT, RULED_OUT = 0.02, 0.05
-WALKED_AT_ONCE = 32
+WEIGHED_AT_ONCE, WALKED_AT_ONCE = 200, 32
+SURE, MOST_DOUBTFUL = 0.9, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,16 @@ class Attention:
     hop: Hop | None
     reached: Sequence[Reached]  # best fit first
     operations: dict[str, float]
+    is_complete: bool = True  # false where the search was given up, as too doubtful to end in an answer
+
+
+def _beyond_the_surest(slots: Sequence[Slot], fits: Floats, operation: str) -> Days:
+    sure = [
+        slot.memory.days for slot, fit in zip(slots, fits, strict=True) if fit > SURE and slot.memory.status == "did"
+    ]
+    if not (starts := [days.first for days in sure if days.known]) or operation not in ("first", "last"):
+        return ALWAYS
+    return Days(max(starts), date.max) if operation == "last" else Days(date.min, min(starts))
 
 
 class Attender:
@@ -56,17 +69,33 @@ class Attender:
     def attend(
         self, store: Store, probe: Probe, hop: Hop | None = None, also: frozenset[int] = frozenset()
     ) -> Attention:
-        """The slots grow for as long as many of them fit, so that a count covers every match."""
-        limit, size = FIRST_SLOTS, -1
-        while slots := gather(store, self.lexicon, probe, hop, limit, also):
-            inputs = attention_inputs(self.lexicon, probe, slots, hop)
-            _, scores, modules, q, m = self._attend(**{name: array[None] for name, array in inputs.items()})
-            chances = sigmoid(scores[0])
-            if 3 * (chances[:, 1] > 0.3).sum() < limit or len(slots) == size:
-                reached = self._walk_on(store, probe, hop, slots, chances, (q, m[0]), also)
-                return Attention(probe, hop, reached, dict(zip(OPERATIONS, softmax(modules[0]).tolist(), strict=True)))
-            limit, size = 4 * limit, len(slots)
+        """The slots grow while many of them fit and more could change the answer, so a count covers every match."""
+        limit, within, searched = FIRST_SLOTS, ALWAYS, None
+        while slots := gather(store, self.lexicon, probe, hop, limit, within, also):
+            chances, operations, encoded = self._weigh(probe, slots, hop)
+            operation, fits = max(operations, key=operations.__getitem__), chances[:, 0]
+            is_whole = 3 * (chances[:, 1] > 0.3).sum() < limit or searched == (len(slots), within)
+            is_settled = operation == "confirm" and fits.max() > SURE
+            is_hopeless = operation in NEEDS_EVERY_MATCH and (abs(fits - 0.5) < 0.3).sum() > MOST_DOUBTFUL
+            if is_whole or is_settled or is_hopeless:
+                reached = self._walk_on(store, probe, hop, slots, chances, encoded, also)
+                return Attention(probe, hop, reached, operations, is_whole or is_settled)
+            searched, narrowed = (len(slots), within), _beyond_the_surest(slots, fits, operation)
+            # The last time can only be later than the latest that is sure.
+            limit, within = (limit, narrowed) if narrowed not in (within, ALWAYS) else (4 * limit, within)
         return Attention(probe, hop, [], dict(zip(OPERATIONS, probe.cues.tolist(), strict=False)))
+
+    def _weigh(
+        self, probe: Probe, slots: list[Slot], hop: Hop | None
+    ) -> tuple[Floats, dict[str, float], tuple[Floats, Floats]]:
+        """Many slots are dealt into hands like cards, which bounds the memory and keeps each hand a fair sample."""
+        hands = ceil(len(slots) / WEIGHED_AT_ONCE)
+        inputs = (attention_inputs(self.lexicon, probe, slots[hand::hands], hop) for hand in range(hands))
+        outputs = (self._attend(**{name: array[None] for name, array in one.items()}) for one in inputs)
+        _, scores, modules, q, m = zip(*outputs, strict=True)
+        undealt = np.argsort(np.concatenate([np.arange(hand, len(slots), hands) for hand in range(hands)]))
+        operations = dict(zip(OPERATIONS, softmax(modules[0][0]).tolist(), strict=True))
+        return sigmoid(np.hstack(scores)[0, undealt]), operations, (q[0], np.hstack(m)[0, undealt])
 
     def _walk_on(
         self, store: Store, probe: Probe, hop: Hop | None, slots: list[Slot], chances: Floats,

@@ -9,7 +9,7 @@ from functools import cache
 from memory_store.graph import Days
 from memory_store.store import Store
 from memory_store.words import name_key
-from qa_engine.attention import LEAST_FIT, Attender, Attention, Reached
+from qa_engine.attention import LEAST_FIT, SURE, Attender, Attention, Reached
 from qa_engine.calibration import chance_of, signs_of
 from qa_engine.modules import CHANGING, MODULES, OWING, Match, Operands, Result
 from qa_engine.nodes import SEQUENCE
@@ -20,7 +20,7 @@ from qa_engine.worlds import worlds
 # Chosen on the development set; docs/benchmarks.md has the curve.
 THRESHOLD = 0.6
 MOST_ANCHORS, LEAST_SHARE = 3, 0.1
-AT_ONCE, SURE = frozenset(("right", "straight", "just", "immediately", "directly")), 0.9
+AT_ONCE = frozenset(("right", "straight", "just", "immediately", "directly"))
 TRAVEL, LONGEST_TRIP = ("trip", "fly", "stay", "drive", "ride"), timedelta(30)
 TWO_OPERANDS = ("gap", "earlier", "later", "both")
 
@@ -55,7 +55,7 @@ class Engine:
                 likeliest[answer.guess] = answer
         best = likeliest[max(chances, key=lambda result: (result.form != "unknown", chances[result]))]
         signs = signs_of(self.attender.lexicon, chances[best.guess], best.guess, best.operation, best.attention)
-        confidence = chance_of(signs) if best.guess.form != "unknown" else 0
+        confidence = chance_of(signs) if best.guess.form != "unknown" and best.attention.is_complete else 0
         if confidence >= self.threshold:
             return replace(best, confidence=confidence, signs=signs)
         usual = max(likeliest.values(), key=lambda answer: answer.confidence)
@@ -80,7 +80,8 @@ class Engine:
         first, *others = (self.attender.attend(store, one, hop, query.put_in) for one in query.either or [query.asked])
         ranked = sorted((found for one in (first, *others) for found in one.reached), key=lambda found: found.fit)
         best = {found.memory.id: found for found in ranked}
-        return replace(first, reached=sorted(best.values(), key=lambda found: -found.fit))
+        reached = sorted(best.values(), key=lambda found: -found.fit)
+        return replace(first, reached=reached, is_complete=all(one.is_complete for one in (first, *others)))
 
     def _attend_beyond(self, store: Store, query: Query, start: Reached, hop: Hop) -> Attention:
         """ "Straight after" leaves no choice where the entry itself says what came next."""

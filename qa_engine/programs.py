@@ -19,3 +19,4 @@ OPERATIONS = (
     "recap",
 )
 TARGETS = ("person", "place", "thing", "day", "amount", "detail", "activity", "value", "none")
+NEEDS_EVERY_MATCH = ("count", "distinct", "sum", "mean", "pick")

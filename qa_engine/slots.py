@@ -1,9 +1,11 @@
 """Fills the memory slots: candidates from the store, each with the words of its neighbours in the graph."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain, islice
 from typing import NamedTuple
 
 from memory_store.entities import Entities
@@ -48,6 +50,10 @@ def widened(days: Days, by: int) -> Days:
     return Days(date.fromordinal(max(first, 1)), date.fromordinal(min(last, date.max.toordinal())))
 
 
+def shared(these: Days, those: Days) -> Days:
+    return Days(max(these.first, those.first), min(these.last, those.last))
+
+
 def window_of(probe: Probe, hop: Hop | None) -> Days:
     """The days on which a matching episode can lie."""
     window = widened(probe.days, probe.slack) if probe.days and probe.slack is not None else ALWAYS
@@ -56,18 +62,16 @@ def window_of(probe: Probe, hop: Hop | None) -> Days:
     origin = hop.origin.days
     side = {"next": Days(origin.first, date.max), "previous": Days(date.min, origin.last)}
     reach = side.get(hop.relation, widened(origin, 1))
-    return Days(max(window.first, reach.first), min(window.last, reach.last))
+    return shared(window, reach)
 
 
-def candidate_ids(store: Store, lexicon: Lexicon, probe: Probe, hop: Hop | None, limit: int) -> list[int]:
+def candidate_ids(store: Store, lexicon: Lexicon, probe: Probe, hop: Hop | None, window: Days, limit: int) -> list[int]:
     loose = [term.word for term in probe.terms if not term.part and term.source != "other"]
     phrases = [part.text for part in probe.parts if part.role != "when"]
     phrases += [word for word, rarity in zip(loose, lexicon.rarity(loose), strict=True) if rarity > SEARCHED_RARITY]
-    window = window_of(probe, hop)
     ids = [*store.candidates(phrases, probe.vector, window, limit), *probe.focus.matched, *probe.focus.chosen]
     if hop:
-        near = widened(hop.origin.days, NEAR_DAYS)
-        near = Days(max(near.first, window.first), min(near.last, window.last))
+        near = shared(widened(hop.origin.days, NEAR_DAYS), window)
         ids += store.candidates(phrases, probe.vector, near, limit // 2)
         ids += store.memories.beside_in_time(hop.origin.days, NEAR_EPISODES)
     if probe.refers_back:
@@ -126,19 +130,21 @@ def slots_for(store: Store, memories: Sequence[Memory]) -> list[Slot]:
     for memory in (*memories, *store.memories.told_with(memories)):
         by_entry[memory.passage.entry_id].append(memory)
         by_follows[memory.follows].append(memory)
-    trips = store.memories.get(store.index.trips_around([memory.days for memory in memories]))
-    successors = store.memories.in_slots({memory.slot for memory in memories if memory.slot})
-
-    on_trips = [(trip, list(trip_phrases(trip, entities))) for trip in trips]
+    around = store.index.trips_around(memory.days for memory in memories)
+    trips = {trip.id: list(trip_phrases(trip, entities)) for trip in store.memories.get(chain(*around.values()))}
+    by_slot = defaultdict(list)
+    for memory in store.memories.in_slots({memory.slot for memory in memories if memory.slot}):
+        by_slot[memory.slot].append(memory)
 
     def slot_of(memory: Memory) -> Slot:
         entry = memory.passage.entry_id
         others = (other for other in by_entry[entry] if other.id != memory.id)
         siblings = sorted(others, key=lambda other: abs(other.passage.start - memory.passage.start))[:MOST_NEIGHBOURS]
         sitting = [*by_entry[memory.follows or 0][-2:], *by_follows[entry][:2]]
-        later = (other for other in successors if other.slot == memory.slot and other.moment > memory.moment)
+        rivals = by_slot[memory.slot]
+        later = islice(rivals, bisect(rivals, memory.moment, key=lambda other: other.moment), None)
         ended = next((other.days.first for other in later if other.passage.entry_id != entry), None)
-        away = (one for trip, said in on_trips if trip.id != memory.id and trip.days.holds(memory.days) for one in said)
+        away = (phrase for trip in around[memory.days] if trip != memory.id for phrase in trips[trip])
         phrases = (*own_phrases(memory, entities), *context_phrases(memory, siblings + sitting), *away)
         return Slot(memory, phrases, tuple(siblings), ended)
 
@@ -146,17 +152,24 @@ def slots_for(store: Store, memories: Sequence[Memory]) -> list[Slot]:
 
 
 def gather(
-    store: Store, lexicon: Lexicon, probe: Probe, hop: Hop | None, limit: int, also: Iterable[int] = ()
+    store: Store,
+    lexicon: Lexicon,
+    probe: Probe,
+    hop: Hop | None,
+    limit: int,
+    within: Days = ALWAYS,
+    also: Iterable[int] = (),
 ) -> list[Slot]:
     """Time is an exact filter on episodes. Facts pass it, since they hold beyond the day that they were told."""
-    window, wanted = window_of(probe, hop), set(also)
-    ids = candidate_ids(store, lexicon, probe, hop, limit)
+    window, wanted = shared(window_of(probe, hop), within), set(also)
+    ids = candidate_ids(store, lexicon, probe, hop, window, limit)
     found = store.memories.get({*ids, *wanted})
     # What was told beside the best hits often holds the answer, and shares no word with the question.
     leads = {*ids[:LEADING_HITS], *probe.focus.chosen[-2:]}
     leading = [memory for memory in found if memory.id in leads]
+    known = set(ids)
     beside = [
-        m for m in store.memories.told_with(leading) if m.id not in ids and m.status != "note" and not m.repeat_of
+        m for m in store.memories.told_with(leading) if m.id not in known and m.status != "note" and not m.repeat_of
     ]
     found += [memory for memory in beside if memory.id not in wanted][: 2 * LEADING_HITS]
     timely = (m for m in found if m.sought_in.overlaps(window) or m.id in wanted)

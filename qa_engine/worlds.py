@@ -10,6 +10,7 @@ from math import prod
 
 from qa_engine.attention import LEAST_FIT, Reached
 from qa_engine.modules import Match
+from qa_engine.programs import NEEDS_EVERY_MATCH
 
 Choice = tuple[int, str, int]  # the reached slot's number, what is in doubt, and the node's number
 LISTED = ("thing", "place", "value")
@@ -17,7 +18,6 @@ MOST_DOUBTS = 6
 LEAST_WORLD = 0.004
 NEEDS_NO_NODES = ("count", "confirm", "gap")
 NEEDS_MEASURES = ("sum", "mean", "max", "min", "difference")
-NEEDS_EVERY_MATCH = ("count", "distinct", "sum", "mean", "pick")
 
 
 def choices_in(reached: Sequence[Reached], operation: str) -> dict[Choice, float]:

@@ -9,6 +9,7 @@ from assistant.dialogue.quoting import evidence_for
 from assistant.dialogue.reply import Edge, End, Reply
 from assistant.dialogue.turn import Turn
 from memory_store.graph import Memory
+from qa_engine.attention import SURE
 from qa_engine.calibration import TOTALS
 from qa_engine.engine import Answer
 from qa_engine.explanation import Step, explain
@@ -59,6 +60,8 @@ def unknown(turn: Turn, answer: Answer) -> Reply:
     near = near or [found.memory for found in answer.attention.reached[:1]]
     if not near:
         text = "I don't know: you haven't told me anything like that."
+    elif answer.operation == "count" and (sure := sum(found.fit > SURE for found in answer.attention.reached)) > 1:
+        text = f"I can't give an exact count: {sure:,} memories clearly fit, and others might. The nearest are:"
     elif answer.confidence > NEAR_MISS:
         text = "I'm not sure, and I'd rather not guess. The nearest I have is:"
     else:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 from sqlalchemy import delete
@@ -50,3 +51,11 @@ def test_a_count_covers_far_more_than_the_first_slots(chat):
         at = f"2024-{1 + day // 28:02}-{1 + day % 28:02}T18:00"
         chat("I went swimming today" if day % 3 else "I had lunch with Ana today", at)
     assert chat("how many times have I been swimming?", "2024-12-01T10:00").answer == {"number": 100}
+    assert chat("when did I first go swimming?").answer == {"dates": ["2024-01-02"]}
+    assert chat("when did I last have lunch with Ana?").answer == {"dates": ["2024-06-08"]}
+
+
+def test_a_count_is_exact_over_several_hands_of_slots(chat, file):
+    rows = "".join(f"{date(2022, 1, 1) + timedelta(day)},I went swimming today\n" for day in range(700))
+    chat.take(file("a.csv", f"date,text\n{rows}"))
+    assert chat("how many times have I been swimming?").answer == {"number": 700}
