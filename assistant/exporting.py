@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from itertools import groupby
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from assistant.dialogue import wording
 from memory_store.graph import Edit, Entry
 from memory_store.roles import NAMING_ROLES
 from memory_store.store import Store
 
+GRAPHML = "http://graphml.graphdrawing.org/xmlns"
 FACTS_A_LINE = 1000
 # What a Markdown viewer would take for HTML, a remote image or one of our headings.
 MARKUP = re.compile(r"<|!(?=\[)|^#", re.M)
@@ -73,16 +74,19 @@ def as_csv(store: Store) -> Iterator[str]:
 
 
 def as_graphml(store: Store) -> Iterator[str]:
-    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    for name in "label", "kind", "day", "topic", "said", "relation":
-        owner = "edge" if name == "relation" else "node"
-        SubElement(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": "string"})
-    graph, ids = SubElement(root, "graph", edgedefault="directed"), dict[str, str]()
+    """Element by element, since a tree of a whole life takes over a gigabyte."""
+    lines, ids = ['<?xml version="1.0" encoding="UTF-8"?>\n', f'<graphml xmlns="{GRAPHML}">\n'], dict[str, str]()
 
     def add(tag: str, attributes: dict[str, str], **values: str) -> None:
-        element = SubElement(graph, tag, attributes)
+        element = Element(tag, attributes)
         for name, value in values.items():
             SubElement(element, "data", key=name).text = NOT_XML.sub("\ufffd", value)
+        lines.append(tostring(element, "unicode") + "\n")
+
+    for name in "label", "kind", "day", "topic", "said", "relation":
+        owner = "edge" if name == "relation" else "node"
+        add("key", {"id": name, "for": owner, "attr.name": name, "attr.type": "string"})
+    lines.append('<graph edgedefault="directed">\n')
 
     def node(key: str, label: str, kind: str) -> str:
         if key not in ids:
@@ -103,8 +107,7 @@ def as_graphml(store: Store) -> Iterator[str]:
             source, target = (node(entities.identity(name), name, "name") for name in (link.subject, link.object))
             if source != target:
                 add("edge", {"source": source, "target": target}, relation=link.relation)
-    indent(root)
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
+    yield from [*lines, "</graph>\n</graphml>\n"]
 
 
 FORMATS: dict[str, Callable[[Store], Iterator[str]]] = {

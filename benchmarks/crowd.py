@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import httpx
-from sqlalchemy import inspect
 
 from benchmarks.serving import served, time_message
 from benchmarks.speed import json_chat, run, spread
@@ -34,7 +33,7 @@ def copy_first_user(db: str, users: int) -> list[str]:
         tokens = [Tokens(connection, Users(connection).add(f"user {number}")).issue() for number in range(users - 1)]
         execute("SET LOCAL session_replication_role = replica")  # skips the checks of foreign keys
         for table in TABLES:
-            columns = [column["name"] for column in inspect(connection).get_columns(table)]
+            columns = execute(f"SELECT * FROM {table} LIMIT 0").keys()
             copies = f"generate_series(2, {users}) AS copy, LATERAL (SELECT * FROM first OFFSET 0 * copy) AS own"
             first = f"WITH first AS MATERIALIZED (SELECT * FROM {table})"
             execute(f"{first} INSERT INTO {table} SELECT {', '.join(map(_copied, columns))} FROM {copies}")
@@ -50,7 +49,7 @@ def main() -> None:
     parser.add_argument("--users", type=int, default=1000)
     parser.add_argument("--entries", type=int, default=1000)
     parser.add_argument("--clients", type=int, default=50)
-    parser.add_argument("--visits", type=int, default=500)
+    parser.add_argument("--visits", type=int, default=300)
     options = parser.parse_args()
     db, told, asked = os.environ["MEMWALK_TEST_POSTGRES"], life(options.entries), questions()
 

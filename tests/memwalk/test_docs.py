@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from memwalk.api import MemwalkError, open_diary
+from memwalk.terminal.rendering import lines_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -17,3 +18,9 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     exec(first_block("docs/python.md", "python"), {})
     with open_diary("diary.db", zone="UTC") as diary, pytest.raises(MemwalkError, match="empty"):
         diary.tell(" ")
+
+
+def test_the_readmes_transcript_is_what_the_chat_says(chat):
+    for exchange in first_block("README.md", "text").split("you › ")[1:]:
+        said, *shown = map(str.strip, exchange.splitlines())
+        assert [line.plain for line in lines_of(chat(said), chat.now.date())] == shown
