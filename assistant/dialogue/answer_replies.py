@@ -88,7 +88,9 @@ def reply_for(turn: Turn, answer: Answer) -> Reply:
     result = answer.result
     if answer.operation == "recap":
         return recap(turn, answer)
-    if result.form == "unknown":
+    # "None" would be a guess where a note that nothing was made of holds the very words.
+    finds_none = answer.operation in TOTALS and not result.used
+    if result.form == "unknown" or (finds_none and any(one.status == "note" for one in by_words(turn, answer, 1))):
         return unknown(turn, answer)
     used = [match.memory for match in result.used]
     used += [node.memory for match in result.used for node in match.nodes]

@@ -126,6 +126,8 @@ class Recorder:
             status, clause = "wish", replace(clause, types=certain("wish", labels.CLAUSE_TYPES))
         previous = next((memory for memory in reversed(told) if memory.status != "note"), None)
         days = days_of(clause, status, clock, previous, following)
+        if status == "did" and days.first > clock.today + timedelta(1):
+            status, clause = "plan", replace(clause, types=certain("plan", labels.CLAUSE_TYPES))
         order, slot = order_of(clause, days, clock, told), slot_of(status, clause.topic, clause.parts)
         described = clause.types, clause.topics, clause.vector, clause.parts
         return Memory(passage_of(entry, clause), clause.text, status, clause.topic, days, order, *described, slot)

@@ -73,3 +73,9 @@ def test_a_recap_lists_the_days_asked_about(chat):
     chat("I baked a cake on Sunday")
     chat("I had lunch with Tom on Tuesday")
     assert [item.said for item in chat("what did I do last weekend?").evidence] == chat.entries()[:2]
+
+
+def test_a_total_is_not_none_where_a_note_holds_the_words(chat):
+    chat("/note steps:: 8805")
+    reply = chat("how many steps did I do?")
+    assert (reply.answer != {"number": 0}, [item.said for item in reply.evidence]) == (True, ["steps:: 8805"])

@@ -139,3 +139,8 @@ def test_what_might_be_a_memory_is_kept_and_changes_nothing(chat, words):
 def test_the_whole_diary_is_not_erased_from_the_chat(chat):
     chat("I swam with Ana")
     assert "user remove" in chat("delete everything").text
+
+
+def test_front_matter_headings_and_days_to_come_are_no_episodes(chat):
+    chat("---\nsleep:\n  naps: 2\n---\n**Workout**\nToday I ate a mango.\nI have a checkup on 2025-06-02.")
+    assert [memory.named("thing") for memory in chat.memories() if memory.status == "did"] == [["mango"]]
