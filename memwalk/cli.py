@@ -94,7 +94,8 @@ def serve(
     from memwalk.server.app import serve
 
     with _assistant(options) as assistant:
-        serve(assistant, (host, port), url or [], allow_origin or [], os.environ.get("MEMWALK_TOKEN"), (cert, key))
+        given, order = os.environ.get("MEMWALK_TOKEN"), options.date_order and assistant.date_order
+        serve(assistant, (host, port), url or [], allow_origin or [], given, (cert, key), order)
 
 
 @app.command()

@@ -89,8 +89,8 @@ class Server:
 def serve(location):
     servers = []
 
-    def start(*options):
-        servers.append(Server(location, *options))
+    def start(*options, db=location):
+        servers.append(Server(db, *options))
         return servers[-1]
 
     yield start

@@ -13,6 +13,7 @@ from fastapi import Depends, Request
 from assistant.conversation import Assistant
 from assistant.language.zones import zone_named
 from memory_store import tokens
+from memwalk.settings import system_date_order
 
 # Only caches: a user who falls out loses nothing.
 USERS_AT_HAND = 200
@@ -22,9 +23,15 @@ class Site:
     """`own_origins` are the addresses of this server; `embedding_origins` the pages that may show the widget."""
 
     def __init__(
-        self, assistant: Assistant, own_origins: Sequence[str], embedding_origins: Sequence[str], given: str | None
+        self,
+        assistant: Assistant,
+        own_origins: Sequence[str],
+        embedding_origins: Sequence[str],
+        given: str | None,
+        date_order: str | None,
     ) -> None:
         self.assistant, self.own_origins, self.embedding_origins = assistant, own_origins, embedding_origins
+        self.date_order = date_order  # None leaves it to each device's zone
         # The printed link holds this, and not a lasting token, so that a kept log or scrollback opens nothing later.
         self.link_token = secrets.token_urlsafe()
         self._operators_tokens = [token.encode() for token in (self.link_token, given) if token]
@@ -51,8 +58,9 @@ class Visitor:
     @contextmanager
     def assistant_in(self, zone: str | None = None) -> Iterator[Assistant]:
         local = zone_named(zone) if zone else self.site.assistant.zone
+        order = self.site.date_order or system_date_order(local.key)
         with self.site.lock:
-            yield replace(self.site.assistant, store=self.site.store_of(self.owner), zone=local)
+            yield replace(self.site.assistant, store=self.site.store_of(self.owner), zone=local, date_order=order)
 
     @contextmanager
     def assistant_apart(self, zone: str | None = None) -> Iterator[Assistant]:

@@ -79,11 +79,12 @@ def serve(
     embedders: Sequence[str],
     token: str | None,
     tls: tuple[Path | None, Path | None],
+    date_order: str | None,
 ) -> None:
     own, embedding = list(map(origin_of, urls)), list(map(origin_of, embedders))
     with _listen(*address) as listener:
         own += [f"{'https' if tls[0] else 'http'}://{host}:{listener.getsockname()[1]}" for host in LOOPBACK]
-        site = Site(assistant, own, embedding, token)
+        site = Site(assistant, own, embedding, token, date_order)
         config = uvicorn.Config(
             create_app(site),
             access_log=False,  # addresses hold names and search words

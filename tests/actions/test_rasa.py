@@ -63,7 +63,7 @@ def test_a_dialogue_through_the_real_rasa(rasa, server, serve, tmp_path):
         command, input="\n".join(map(json.dumps, lines)), text=True, capture_output=True, check=True
     )
     expected = list(map(json.loads, output.stdout.splitlines()))
-    assert list(through(serve().client, lines, {"zone": script.zone})) == expected
+    assert list(through(serve(db=tmp_path / "rest.db").client, lines, {"zone": script.zone})) == expected
     assert list(through(rasa, lines, {"zone": script.zone, "token": server.token})) == expected
 
     steps = "/log", "played squash", "yesterday", "Zebulon", "the Racquet Club"

@@ -108,3 +108,9 @@ def test_it_serves_tls_under_another_name(serve, tmp_path):
         named = {"sni_hostname": "laptop.local"}
         sent = phone.post(f"https://127.0.0.1:{port}/api/messages", json={"say": "I swam with Ana"}, extensions=named)
     assert (server.url, sent.json()["act"]) == (f"https://laptop.local:{port}", "saved")
+
+
+def test_the_devices_zone_settles_the_date_order(server):
+    zones = "America/Chicago", "Europe/London"
+    replies = [server.say("I flew to Rome on 3/4/2024", zone=zone) for zone in zones]
+    assert [reply["memories"][0]["day"] for reply in replies] == ["2024-03-04", "2024-04-03"]
