@@ -12,7 +12,7 @@ from memory_store.roles import PERSON_ROLES
 from memory_store.words import name_key
 
 ALIAS, RELATION, DISTINCT = "also called", "is my", "is not"
-NEAR_SPELLING, SHORTEST_SLIP = 80, 6
+NEAR_SPELLING, SHORTEST_SLIP, SHORTEST_TYPO = 80, 6, 4
 
 
 def _undoubled(key: str) -> str:
@@ -108,6 +108,13 @@ class Entities:
 
     def is_person(self, name: str) -> bool:
         return name_key(name) in self._people
+
+    def mistyped_for(self, name: str) -> str | None:
+        """The one known name that is a letter away from an unknown one."""
+        if (key := name_key(name)) in self._spellings or key in self._full_names or len(key) < SHORTEST_TYPO:
+            return None
+        near = process.extract(key, self._keys, scorer=OSA.distance, score_cutoff=1, limit=2)
+        return self._spellings[near[0][0]] if len(near) == 1 else None
 
     def full_names(self, name: str) -> list[str]:
         """The people whom a single name could mean."""

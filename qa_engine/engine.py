@@ -3,25 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
 from functools import cache
 
-from memory_store.graph import Days
 from memory_store.store import Store
-from memory_store.words import name_key
 from qa_engine.attention import LEAST_FIT, SURE, Attender, Attention, Reached
 from qa_engine.calibration import chance_of, signs_of
+from qa_engine.hops import over_whole_trip, told_next
 from qa_engine.modules import CHANGING, MODULES, OWING, Match, Operands, Result
-from qa_engine.nodes import SEQUENCE
 from qa_engine.query import Hop, Query
-from qa_engine.slots import nearest_first
 from qa_engine.worlds import worlds
 
 # Chosen on the development set; docs/benchmarks.md has the curve.
 THRESHOLD = 0.6
 MOST_ANCHORS, LEAST_SHARE = 3, 0.1
 AT_ONCE = frozenset(("right", "straight", "just", "immediately", "directly"))
-TRAVEL, LONGEST_TRIP = ("trip", "fly", "stay", "drive", "ride"), timedelta(30)
 TWO_OPERANDS = ("gap", "earlier", "later", "both")
 
 
@@ -73,7 +68,7 @@ class Engine:
         for found in starts:
             if found.onward:
                 share = found.fit / total * min(1, total) ** 0.25
-                yield share, self._attend_beyond(store, query, found, _over_whole_trip(found.onward, anchor))
+                yield share, self._attend_beyond(store, query, found, over_whole_trip(found.onward, anchor))
 
     def _attend(self, store: Store, query: Query, hop: Hop | None) -> Attention:
         """For "either this or that", a memory fits as well as it fits one of the two."""
@@ -85,7 +80,7 @@ class Engine:
 
     def _attend_beyond(self, store: Store, query: Query, start: Reached, hop: Hop) -> Attention:
         """ "Straight after" leaves no choice where the entry itself says what came next."""
-        adjacent = _told_next(start, hop) if AT_ONCE & set(query.asked.words) else frozenset[int]()
+        adjacent = told_next(start, hop) if AT_ONCE & set(query.asked.words) else frozenset[int]()
         attention = self._attend(store, replace(query, put_in=query.put_in | adjacent), hop)
         sure = (replace(one, fit=max(one.fit, SURE)) if one.memory.id in adjacent else one for one in attention.reached)
         return replace(attention, reached=sorted(sure, key=lambda one: -one.fit))
@@ -102,26 +97,6 @@ class Engine:
                     others = [match for number, match in ordered if number >= len(asked)] if paired else None
                     result = MODULES[operation](Operands(matches, others, query.asked, identity, query.options))
                     yield Answer(result, result, share * chance * odds, operation, matches, attention, anchor)
-
-
-def _over_whole_trip(hop: Hop, anchor: Attention) -> Hop:
-    """A trip is often told as its two ends: "arrived in Osaka", and "back from Osaka"."""
-    origin, places = hop.origin, set(map(name_key, hop.origin.named("place")))
-    if hop.relation != "during" or origin.days.first < origin.days.last or origin.topic not in TRAVEL:
-        return hop
-    legs = (found.memory for found in anchor.reached if found.memory.status == "did" and found.memory.topic in TRAVEL)
-    ends = [leg.days for leg in legs if places & set(map(name_key, leg.named("place"))) and not leg.days.vague]
-    ends = [days for days in ends if abs(days.first - origin.days.first) < LONGEST_TRIP] or [origin.days]
-    return replace(hop, origin=replace(origin, days=Days(min(d.first for d in ends), max(d.last for d in ends))))
-
-
-def _told_next(start: Reached, hop: Hop) -> frozenset[int]:
-    """The episode on the hop's side of its origin, in one entry and day, where a word such as "then" parts the two."""
-    origin, onwards = start.memory, hop.relation == "next"
-    beside = (one for one in start.slot.siblings if one.status == "did" and one.days == origin.days)
-    beyond = nearest_first((one for one in beside if (one.moment > origin.moment) == onwards), hop)[:1]
-    parted = (one for one in beyond if SEQUENCE.search(max(one, origin, key=lambda told: told.passage.start).text))
-    return frozenset(one.id for one in parted if hop.relation != "during")
 
 
 def _programs(query: Query, attention: Attention) -> dict[str, float]:

@@ -40,7 +40,8 @@ class Lexicon:
 
     def rarity(self, words: Sequence[str]) -> Floats:
         """From 0 for "the" to 1 for an unknown word."""
-        return self._rarities[self.ranks(words)]
+        rarity: Floats = self._rarities[self.ranks(words)]
+        return rarity
 
     def gists(self, texts: Sequence[Sequence[str]]) -> Floats:
         """One unit vector for each run of words, in which the rarer count for more."""

@@ -15,14 +15,17 @@ COUNTED = re.compile(r"\b(?:many|number of) (\w+)")
 
 def counting(memory: Memory, probe: Probe) -> list[Part]:
     """For "how many cakes", the part that says "4 cakes"."""
-    if not (noun := COUNTED.search(" ".join(probe.words))) or noun[1] == "times" or probe.unit:
+    # A follow-up keeps only the parts of the question before it.
+    kept = (term.word for term in probe.terms if term.source == "earlier" and term.part and term.part.role == "kind")
+    noun = found[1] if (found := COUNTED.search(" ".join(probe.words))) else next(kept, None)
+    if not noun or noun == "times" or probe.unit:
         return []
     said = (
         (part, f"{part.text} {after.text}" if after and part.text.isalnum() else part.text)
         for part, after in zip_longest(memory.parts, memory.parts[1:])
     )
     return [
-        part for part, words in said if part.quantity and stem(noun[1]) in stems_of(words)[1:3] and words in memory.text
+        part for part, words in said if part.quantity and stem(noun) in stems_of(words)[1:3] and words in memory.text
     ]
 
 

@@ -79,7 +79,22 @@ def context_after(chain: list[str], answer: Answer) -> Context:
     return Context(chain, answer.operation, matched, chosen, mentions)
 
 
+def _respelt(turn: Turn, clauses: Sequence[Clause], text: str) -> str:
+    """With mistyped names put right. "Joan" is a name of its own, and no slip for "John"."""
+    for name in (name for clause in clauses for name in clause.named(*PERSON_ROLES, "place")):
+        is_no_word = turn.models.lexicon.rarity(words_of(name)).max(initial=0) == 1
+        if (
+            is_no_word
+            and not turn.store.containing(name, limit=1)
+            and (meant := turn.store.entities.mistyped_for(name))
+        ):
+            text = text.replace(name, meant)
+    return text
+
+
 def ask(turn: Turn, clauses: Sequence[Clause], text: str, context: Context) -> Outcome:
+    if (respelt := _respelt(turn, clauses, text)) != text:
+        text, clauses = respelt, turn.models.reader.read(respelt)
     builder = turn.builder(context)
     answer = best_answer(turn, builder.query(clauses))
     state = State(

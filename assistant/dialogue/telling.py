@@ -167,7 +167,10 @@ def tell(turn: Turn, clauses: Sequence[Clause], targets: Targets | None, day: da
     if turn.state.last and any(edit.kind in REPAIR_KINDS for edit in edits):
         again, state = answering.ask_again(turn, turn.state.last)
         return replace(again, text=f"{reply.text}\n{again.text}", act=act, saved=True, entry=reply.entry), state
-    return reply, State(context_after([*memories, *edited_memories(turn, edits)]), turn.state.last)
+    # A remark does not end the matter in hand.
+    is_remark = not edits and all(memory.status == "note" for memory in memories) and turn.state.context.questions
+    context = turn.state.context if is_remark else context_after([*memories, *edited_memories(turn, edits)])
+    return reply, State(context, turn.state.last)
 
 
 def wrong(turn: Turn, clauses: Sequence[Clause]) -> Outcome:

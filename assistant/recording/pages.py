@@ -1,4 +1,4 @@
-"""Much of a pasted page reads like an event and is none: fields, headings, open tasks, scraps and other people's stories."""
+"""Much of a pasted page only reads like an event: fields, headings, open tasks, scraps and other people's stories."""
 
 import re
 from functools import lru_cache

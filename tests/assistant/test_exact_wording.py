@@ -42,6 +42,11 @@ CASES = {
     "another's fact": (["Ben's shoe size is 44"], "what is my shoe size?", {"unknown": True}),
     "a friend is no city": (["had coffee with my friend Florence"], "have I been to Florence?", {"yes": False}),
     "another surname": (["Sam Ortiz lives in Leith"], "where does Sam Whitaker live?", {"unknown": True}),
+    "a typo in the question": (
+        ["lunch with Priya at Nopa"],
+        "where did I have lunch with Pirya?",
+        {"values": ["Nopa"]},
+    ),
     "a slip in a name": (
         ["went climbing with Philippa", "went climbing with Phillipa"],
         "how many times did I go climbing with Philippa?",
