@@ -23,7 +23,9 @@ WALKS = [walk(1, "2 km", "Ana", "Jon"), walk(4, "3 miles", "Jon"), walk(9, "500 
 
 
 def run(operation, matches=WALKS, others=None, unit=None):
-    probe = SimpleNamespace(unit=unit and unit_named(unit), words=[], conditions=Conditions(), today=date(2025, 3, 30))
+    probe = SimpleNamespace(
+        unit=unit and unit_named(unit), words=[], terms=(), conditions=Conditions(), today=date(2025, 3, 30)
+    )
     return MODULES[operation](Operands(matches, others, probe, str.lower)).as_json()
 
 
