@@ -43,7 +43,7 @@ def open_engine(address: URL) -> Engine:
             address.set(drivername="postgresql+psycopg"), hide_parameters=True, connect_args={"options": "-c jit=off"}
         )
     except ImportError:
-        raise MemwalkError("PostgreSQL needs its driver: run pip install 'memwalk[postgres]'.") from None
+        raise MemwalkError("PostgreSQL needs its driver: run pip install '.[postgres]' in the checkout.") from None
 
 
 def claim(connection: Connection, name: str) -> None:

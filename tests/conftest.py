@@ -18,6 +18,8 @@ from assistant.importers.importing import run_import
 from assistant.importers.records import Setting
 from memory_store.store import open_store
 
+# No test may reach a real diary.
+os.environ.pop("MEMWALK_DB", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("fuzz", deadline=None, max_examples=60_000)
 settings.load_profile("seeded")
