@@ -129,8 +129,8 @@ class Entities:
         if key in self._people and key not in self._split:
             slips = (other for other in self._slips.get(_letters(key), ()) if other != key and _is_slip(key, other))
             found += [Link(name, "is", self._spellings[other]) for other in slips]
-        if len(longer := self.full_names(name)) == 1 and key in self._people and key not in self._split:
-            found.append(Link(name, "is", longer[0]))
+            if len(longer := self.full_names(name)) == 1:
+                found.append(Link(name, "is", longer[0]))
         return found
 
     def aliases(self, name: str) -> list[Walk]:

@@ -1,8 +1,8 @@
 """What the world knows of a name: the starter graph that ships, and tables that the user has loaded."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -46,7 +46,7 @@ class World:
     """The edges in some sources, each a connection and an owner. `path` is the starter graph's, if it is among them."""
 
     def __init__(
-        self, sources: Sequence[tuple[Connection, int]], path: Path | None, keys: Set[str] | None = None
+        self, sources: Sequence[tuple[Connection, int]], path: Path | None, keys: Callable[[], Set[str]] | None = None
     ) -> None:
         """Most names are unknown to the world, so knowing all its `keys` spares most queries."""
         self.sources, self.path, self._keys = sources, path, keys
@@ -54,7 +54,7 @@ class World:
         self._edges = lru_cache(maxsize=20_000)(self._read_edges)
 
     def _read_edges(self, *keys: str) -> list[Link]:
-        if self._keys is not None and self._keys.isdisjoint(keys):
+        if self._keys and self._keys().isdisjoint(keys):
             return []
         found = (row for source, owner in self.sources for row in source.execute(EDGES, {"owner": owner, "keys": keys}))
         return list(dict.fromkeys(Link(row.subject, row.relation, row.object, world=True) for row in found))
@@ -103,7 +103,9 @@ def open_starter(path: Path | None) -> Iterator[World]:
         yield World([], None)
         return
     with sqlite.open_read_only(path).connect() as connection:
-        yield World([(connection, STARTER_OWNER)], path, set(connection.scalars(select(knowledge.c.key).distinct())))
+        # Read on first use: an export or a backup never asks.
+        keys = cache(lambda: set(connection.scalars(select(knowledge.c.key).distinct())))
+        yield World([(connection, STARTER_OWNER)], path, keys)
 
 
 class Knowledge:
@@ -126,6 +128,7 @@ class Knowledge:
 
     def about(self, name: str, role: str) -> tuple[Walk, ...]:
         if not self._world:
-            both = World([(self._connection, self._owner), *self._starter.sources], self._starter.path)
-            self._world = both if self._connection.execute(self._own.limit(1)).first() else self._starter
+            sources = [(self._connection, self._owner), *self._starter.sources]
+            has_own = self._connection.execute(self._own.limit(1)).first()
+            self._world = World(sources, self._starter.path) if has_own else self._starter
         return self._world.about(name, role)

@@ -116,7 +116,6 @@ class Attender:
             for n, (slot, found), steps, ends in zip(numbers, nodes, sigmoid(edges), by_slot, strict=True):
                 weight, relation = max((float(steps[0, RELATIONS.index(name)]), name) for name in HOPS)
                 onward = Hop(relation, slot.memory, weight) if weight > 0.5 else None
-                answering = settled(found, ends[:, 0].tolist(), probe, only_amounts=True)
-                measuring = settled(found, ends[:, 1].tolist(), probe, only_amounts=False)
+                answering, measuring = settled(found, ends[:, 0].tolist(), ends[:, 1].tolist(), probe)
                 reached[n] = replace(reached[n], nodes=found, answering=answering, measuring=measuring, onward=onward)
         return sorted(reached, key=lambda found: -found.fit)

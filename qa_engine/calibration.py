@@ -17,7 +17,7 @@ def _unmet(lexicon: Lexicon, attention: Attention, used: set[int]) -> float:
         term.word for term in attention.probe.terms if term.part and term.source != "other" and term.part.role != "when"
     ]
     slots = [found.slot for found in attention.reached if found.memory.id in used]
-    said = list({word: None for slot in slots for phrase in slot.phrases for word in phrase.words})
+    said = list(dict.fromkeys(word for slot in slots for word in slot.words))
     return 1 - float(lexicon.compare(asked, said).max((1, 2)).mean()) if asked and said else 0
 
 

@@ -72,11 +72,13 @@ class Engine:
 
     def _attend(self, store: Store, query: Query, hop: Hop | None) -> Attention:
         """For "either this or that", a memory fits as well as it fits one of the two."""
-        first, *others = (self.attender.attend(store, one, hop, query.put_in) for one in query.either or [query.asked])
-        ranked = sorted((found for one in (first, *others) for found in one.reached), key=lambda found: found.fit)
+        if not query.either:
+            return self.attender.attend(store, query.asked, hop, query.put_in)
+        sides = [self.attender.attend(store, probe, hop, query.put_in) for probe in query.either]
+        ranked = sorted((found for one in sides for found in one.reached), key=lambda found: found.fit)
         best = {found.memory.id: found for found in ranked}
         reached = sorted(best.values(), key=lambda found: -found.fit)
-        return replace(first, reached=reached, is_complete=all(one.is_complete for one in (first, *others)))
+        return replace(sides[0], reached=reached, is_complete=all(one.is_complete for one in sides))
 
     def _attend_beyond(self, store: Store, query: Query, start: Reached, hop: Hop) -> Attention:
         """ "Straight after" leaves no choice where the entry itself says what came next."""

@@ -11,7 +11,7 @@ from memory_store.entities import NEAR_SPELLING
 from memory_store.graph import OWNER, Part
 from memory_store.knowledge import PLACE_RELATIONS, Knowledge
 from memory_store.roles import PERSON_ROLES
-from memory_store.words import DETERMINERS, name_key, stem, words_of
+from memory_store.words import DETERMINERS, name_key, stem, stems_of, words_of
 from qa_engine.features import AHEAD
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Probe
@@ -27,10 +27,6 @@ def _words(parts: Sequence[Part], *roles: str) -> list[str]:
     return [word for part in parts if part.role in roles for word in words_of(part.text) if word not in DETERMINERS]
 
 
-def _said(slot: Slot) -> list[str]:
-    return [word for phrase in slot.phrases for word in phrase.words]
-
-
 def _of_other_kinds(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     """Asked for a bird, a fox is out: the world says what it is, in the way that it says a heron is a bird."""
 
@@ -39,12 +35,12 @@ def _of_other_kinds(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
 
     known = [[phrase for phrase in slot.phrases if phrase.field == "world"] for slot in slots]
     for kind in (part.text for part in probe.parts if part.role == "kind"):
-        stems = {stem(word) for word in words_of(kind)}
+        stems = set(stems_of(kind))
         edges = {edge(one) for phrases in known for one in phrases if one.words and {*map(stem, one.words)} <= stems}
         for slot, phrases in zip(slots, known, strict=True):
             described = {phrase.part for phrase in phrases if edge(phrase) in edges}
             alike = {part for part in slot.memory.parts if part.role in {role for role, _ in edges}}
-            if described and described >= alike and not stems & {stem(word) for word in _said(slot)}:
+            if described and described >= alike and not stems & {stem(word) for word in slot.words}:
                 yield slot
 
 
@@ -65,7 +61,7 @@ def _with_other_surnames(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
         names = (words_of(name) for name in slot.memory.named(*PERSON_ROLES) if name.istitle())
         has_namesake = any(len(name) == 2 and name[0] == asked[0][0] for name in names)
         if has_namesake and not process.extractOne(
-            asked[0][1], _said(slot), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING
+            asked[0][1], slot.words, scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING
         ):
             yield slot
 

@@ -26,8 +26,10 @@ def over_whole_trip(hop: Hop, anchor: Attention) -> Hop:
 
 def told_next(start: Reached, hop: Hop) -> frozenset[int]:
     """The episode on the hop's side of its origin, in one entry and day, where a word such as "then" parts the two."""
+    if hop.relation == "during":
+        return frozenset()
     origin, onwards = start.memory, hop.relation == "next"
     beside = (one for one in start.slot.siblings if one.status == "did" and one.days == origin.days)
     beyond = nearest_first((one for one in beside if (one.moment > origin.moment) == onwards), hop)[:1]
     parted = (one for one in beyond if SEQUENCE.search(max(one, origin, key=lambda told: told.passage.start).text))
-    return frozenset(one.id for one in parted if hop.relation != "during")
+    return frozenset(one.id for one in parted)

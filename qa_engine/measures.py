@@ -40,16 +40,21 @@ def _meant(memory: Memory, probe: Probe) -> list[Part]:
     return counting(memory, probe) or (asked if len(weighed) > 1 else [])
 
 
-def settled(nodes: list[Node], chances: list[float], probe: Probe, only_amounts: bool) -> list[float]:
-    """The network's chances for these nodes, moved onto the amount that is meant.
+def settled(
+    nodes: list[Node], answering: list[float], measuring: list[float], probe: Probe
+) -> tuple[list[float], list[float]]:
+    """The network's chances, moved onto the amount that is meant; an answer moves only if it was some amount."""
+    if not (meant := _meant(nodes[0].memory, probe)):
+        return answering, measuring
 
-    With `only_amounts` they stay as they are unless the network has chosen some amount.
-    """
-    meant = _meant(nodes[0].memory, probe)
-    best = max((chance for node, chance in zip(nodes, chances, strict=True) if node.quantity), default=0)
-    if not meant or (only_amounts and best < 0.5):
-        return chances
-    return [
-        max(best, 0.95) if node.part in meant else 0 if node.quantity else chance
-        for node, chance in zip(nodes, chances, strict=True)
-    ]
+    def best_amount(chances: list[float]) -> float:
+        return max((chance for node, chance in zip(nodes, chances, strict=True) if node.quantity), default=0)
+
+    def moved(chances: list[float]) -> list[float]:
+        sure = max(best_amount(chances), 0.95)
+        return [
+            sure if node.part in meant else 0 if node.quantity else chance
+            for node, chance in zip(nodes, chances, strict=True)
+        ]
+
+    return answering if best_amount(answering) < 0.5 else moved(answering), moved(measuring)

@@ -125,8 +125,9 @@ def set_or(given: Operands, matches: Sequence[Match] | None = None) -> Result:
     amount = next((node for node in best if node.quantity and (counted or node.relation == "amount")), None)
     if len(named) == 1 and amount and amount.quantity and (given.probe.unit or _is_plain(amount.text)):
         return in_asked_unit(amount.quantity, given.probe, used)
-    if named and "many" in given.probe.words and not any(node.quantity for node in best):
-        return number(len(named), None, used) if not any(map(str.isdigit, "".join(named))) else values(named, used)
+    has_figures = any(node.quantity for node in best) or any(map(str.isdigit, "".join(named)))
+    if named and "many" in given.probe.words and not has_figures:
+        return number(len(named), None, used)
     return values(named, used)
 
 
@@ -214,7 +215,7 @@ def _total(average: bool) -> Callable[[Operands], Result]:
 
 
 def difference(given: Operands) -> Result:
-    """What is still owed is the first amount less the rest; a change lies between the first and the last."""
+    """What is still owed is the loans less the other amounts; a change lies between two amounts."""
     groups = list(_by_unit(given).items())
     if len(groups) != 1:
         return Result()

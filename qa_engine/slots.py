@@ -44,6 +44,10 @@ class Slot:
     siblings: tuple[Memory, ...]
     ended: date | None  # when a later fact took its place
 
+    @property
+    def words(self) -> list[str]:
+        return [word for phrase in self.phrases for word in phrase.words]
+
 
 def widened(days: Days, by: int) -> Days:
     first, last = days.first.toordinal() - by, days.last.toordinal() + by

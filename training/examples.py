@@ -235,5 +235,5 @@ def examples_of(diary: Diary, stranger: Diary, models: Models, templates: Path) 
         open_store(Path(folder, "diary.db")) as store,
         store.transaction(),
     ):
-        strangers = [replace(episode, id="") for episode in episodes_of(stranger, store.knowledge)]
+        strangers = list(episodes_of(stranger, store.knowledge))
         return list(Replay(store, models, diary).examples(templates, strangers))

@@ -11,8 +11,8 @@ from random import Random
 from typing import Any
 
 from training.corpus import Diary, Message, read_markup
+from training.generator import SLOT
 
-SLOT = re.compile(r"<(\w+)>")
 STATUS_SHARES = {"did": 0.66, "other": 0.1, "not": 0.09, "plan": 0.11, "wish": 0.04}
 LENGTHS, FACT_SHARES = (3, 4, 6, 8, 12, 16, 24, 40), (0, 0.1, 0.1, 0.7)
 ALONE, PAID_FOR = ("read", "dentist"), ("meal", "coffee", "drinks", "buy", "film", "concert")

@@ -92,17 +92,17 @@ def summary(memory: Memory) -> str:
     if memory.status == "fact":
         about = " ".join(part.text for part in parts if part.role != "value")
         return " → ".join(filter(None, [about, listed(memory.named("value"))]))
-    lead = _lead_of_company(memory)
+    deed, lead = _deed(memory), _lead_of_company(memory)
     words = [
         listed(memory.named("who")),
-        *_deed(memory),
+        *deed,
         listed(memory.named("with")) if lead == "" else "",
         listed(memory.named("thing") or memory.named("kind")),
     ]
     for part in (part for part in parts if part.role == "place"):
         words.append(f"{part.lead if part.lead in PREPOSITIONS else 'at'} {part.text}")
     words += [f"{lead} {listed(memory.named('with'))}"] if lead else []
-    extras = [text for text in memory.named("amount", "detail", "value") if text not in _deed(memory)]
+    extras = [text for text in memory.named("amount", "detail", "value") if text not in deed]
     return " ".join(filter(None, [*words, f"({', '.join(extras)})" if extras else ""]))
 
 
