@@ -264,16 +264,24 @@ def load(
 
 @app.command()
 def train(
+    names: Annotated[list[str] | None, typer.Argument(help="Runs, or folders of them.", show_default="chat")] = None,
+    list_: Annotated[bool, typer.Option("--list", help="Name the runs, and say which are done.")] = False,
     data: Annotated[Path, typer.Option(help="The checkout's data folder.")] = Path("data"),
+    babi: Annotated[Path | None, typer.Option(help="The folder of the bAbI tasks, which holds en and en-10k.")] = None,
     runs: Annotated[Path, typer.Option(help="Where checkpoints go; a run resumes from them.")] = Path("runs"),
+    results: Annotated[Path, typer.Option(help="Where finished runs' figures go.")] = Path("benchmarks/results"),
     seed: int = 0,
 ) -> None:
-    """Make all the weights again from the data, on a CPU. Needs the `train` extra."""
+    """Train the chat's weights, or the papers' models, on a CPU. Needs the `train` extra."""
     try:
-        from training.pipeline import train_everything
+        from training import catalogue
     except ModuleNotFoundError as error:
         raise MemwalkError(f"Training needs {error.name}: run pip install -e '.[train]' in the checkout.") from None
-    train_everything(data, runs, seed)
+    workspace = catalogue.Workspace(data, runs, results, babi, seed)
+    if list_:
+        print(*catalogue.listing(names or [], workspace), sep="\n")
+    else:
+        catalogue.train(names or [], workspace)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`memwalk train`: makes every shipped weight from data/. It resumes from what is in the runs folder."""
+"""The `chat` run: makes all the chat's weights from data/. It resumes from what is in the runs folder."""
 
 import logging
 import pickle
@@ -22,6 +22,7 @@ from training.examples import Example, examples_of
 from training.export import export_network, export_tagger
 from training.plain_facts import plain_facts
 from training.plain_lives import plain_lives
+from training.runs import Workspace
 from training.starter import compile_starter
 from training.train_network import sizes_of, train_network
 from training.train_tagger import train_tagger
@@ -110,10 +111,10 @@ def examples_for(folds: dict[str, list[Diary]], data: Path, runs: Path, seed: in
     return [example for path in outputs.values() for example in pickle.loads(path.read_bytes())]
 
 
-def train_everything(data: Path, runs: Path, seed: int) -> None:
-    show_progress()
+def train_chat(name: str, workspace: Workspace) -> None:
+    data, runs, seed = workspace.data, workspace.runs / f"{name}.seed{workspace.seed}", workspace.seed
     try:
-        folds = {name: read_corpus(data / "corpus" / name) for name in FOLDS}
+        folds = {fold: read_corpus(data / "corpus" / fold) for fold in FOLDS}
         pairs = read_corpus(data / "corpus" / "pairs")
     except CorpusError as error:
         raise MemwalkError(str(error)) from None
@@ -126,5 +127,6 @@ def train_everything(data: Path, runs: Path, seed: int) -> None:
     train_folds(folds, pairs, data, runs, seed)
     examples = examples_for(folds, data, runs, seed)
     log.info("network: %d examples", len(examples))
-    export_network(train_network(examples, NETWORK_EPOCHS, seed), sizes_of(examples), attention.WEIGHTS)
+    network = train_network(examples, NETWORK_EPOCHS, seed, runs / "network.pt")
+    export_network(network, sizes_of(examples), attention.WEIGHTS)
     train_final([*(diary for diaries in folds.values() for diary in diaries), *pairs], data, runs, seed)

@@ -1,8 +1,8 @@
 """Trains the Memory Graph Network: the walker alone first, then the walk, module and answer losses together."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -13,10 +13,9 @@ from torch.nn import functional
 
 from qa_engine.network import MemoryGraphNetwork, Sizes
 from training.examples import Example
-from training.schedule import set_rate
+from training.trainer import Course, adam, train
 from training.variations import variations
 
-log = logging.getLogger(__name__)
 BATCH, RATE, WEIGHT_DECAY = 32, 2.5e-3, 0.1
 WALKER_EPOCHS = 1
 GENERATED_WEIGHT = 0.5
@@ -97,27 +96,21 @@ def sizes_of(examples: Sequence[Example]) -> Sizes:
     return Sizes(**{name: arrays[name].shape[-1] for name in Sizes.__annotations__})
 
 
-def train_network(examples: Sequence[Example], epochs: int, seed: int) -> MemoryGraphNetwork:
+def loss_of(network: MemoryGraphNetwork, batch: Batch, epoch: int) -> Tensor:
+    losses = losses_of(network, batch)
+    return sum((loss for name, loss in losses.items() if epoch >= WALKER_EPOCHS or name == "walk"), torch.zeros(()))
+
+
+def train_network(
+    examples: Sequence[Example], epochs: int, seed: int, checkpoint: Path | None = None
+) -> MemoryGraphNetwork:
     torch.manual_seed(seed)
-    network, random = MemoryGraphNetwork(sizes_of(examples)).train(), Random(seed)
-    optimizer = torch.optim.AdamW(
-        [{"params": network.parameters(), "peak": RATE}], weight_decay=WEIGHT_DECAY, fused=True
+    network = MemoryGraphNetwork(sizes_of(examples))
+    course = Course(
+        "network",
+        epochs,
+        lambda random: batches_of(examples, random),
+        lambda batch, epoch: loss_of(network, collate(batch), epoch),
     )
-    for epoch in range(epochs):
-        batches, totals = batches_of(examples, random), dict.fromkeys(("walk", "attention", "module", "answer"), 0.0)
-        for number, batch in enumerate(batches):
-            set_rate(optimizer, (epoch + number / len(batches)) / epochs)
-            losses = losses_of(network, collate(batch))
-            if trained := [loss for name, loss in losses.items() if epoch >= WALKER_EPOCHS or name == "walk"]:
-                optimizer.zero_grad()
-                torch.autograd.backward(torch.stack(trained).sum())
-                torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-                optimizer.step()
-            totals |= {name: totals[name] + loss.item() / len(batches) for name, loss in losses.items()}
-        log.info(
-            "network: epoch %d of %d, %s",
-            epoch + 1,
-            epochs,
-            ", ".join(f"{name} {loss:.3f}" for name, loss in totals.items()),
-        )
-    return network.eval()
+    train(network, adam(network, RATE, WEIGHT_DECAY), course, seed, checkpoint)
+    return network

@@ -1,9 +1,7 @@
 """Fine-tunes the tagger on boundaries, labels, matching clauses and answering parts at once."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 
 import torch
 from tokenizers import Tokenizer
@@ -12,11 +10,10 @@ from torch.nn import functional
 
 from training.augment import Augmenter
 from training.corpus import Diary
-from training.schedule import fast_arithmetic, set_rate
 from training.tagger import ENCODER, Tagger
 from training.tagger_batches import IGNORED, Batch, epoch_of
+from training.trainer import Course, fast_arithmetic, train
 
-log = logging.getLogger(__name__)
 ENCODER_RATE, HEAD_RATE = 1.6e-4, 1e-3
 # For type, topic, operation, target and role.
 CLASS_WEIGHTS = (1.0, 0.7, 0.5, 0.4, 1.0)
@@ -64,33 +61,18 @@ def train_tagger(
     torch.manual_seed(seed)
     tagger, tokenizer = Tagger(), load_tokenizer()
     if start:
-        tagger.load_state_dict(torch.load(start)["model"])
+        tagger.load_state_dict(torch.load(start)["chosen"])
     trained = [(name, weight) for name, weight in tagger.named_parameters() if weight.requires_grad]
     pretrained = ("encoder.layers", "encoder.embeddings")
     groups = [
         {"params": [weight for name, weight in trained if name.startswith(pretrained)], "peak": pace * ENCODER_RATE},
         {"params": [weight for name, weight in trained if not name.startswith(pretrained)], "peak": pace * HEAD_RATE},
     ]
-    optimizer, done = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True), 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        tagger.load_state_dict(saved["model"])
-        optimizer.load_state_dict(saved["optimizer"])
-        done = saved["epochs"]
-    tagger.train()
-    for epoch in range(done, epochs):
-        random = Random(f"{seed} {checkpoint.stem} {epoch}")
-        batches, total = epoch_of(diaries, Augmenter(diaries, tables, random), tokenizer, random), 0.0
-        for number, batch in enumerate(batches):
-            set_rate(optimizer, (epoch + number / len(batches)) / epochs)
-            loss = loss_of(tagger, batch)
-            optimizer.zero_grad()
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(tagger.parameters(), 2.0, foreach=True)
-            optimizer.step()
-            total += loss.item()
-        log.info("%s: epoch %d of %d, loss %.3f", checkpoint.stem, epoch + 1, epochs, total / len(batches))
-        saved = {"model": tagger.state_dict(), "optimizer": optimizer.state_dict(), "epochs": epoch + 1}
-        torch.save(saved, checkpoint.with_suffix(".partial"))
-        checkpoint.with_suffix(".partial").replace(checkpoint)
-    return tagger.eval()
+    course = Course(
+        checkpoint.stem,
+        epochs,
+        lambda random: epoch_of(diaries, Augmenter(diaries, tables, random), tokenizer, random),
+        lambda batch, _: loss_of(tagger, batch),
+    )
+    train(tagger, [torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)], course, seed, checkpoint)
+    return tagger

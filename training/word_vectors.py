@@ -9,7 +9,7 @@ from wordfreq import top_n_list
 
 from memory_store.words import words_of
 from qa_engine.lexicon import WORD_SIZE
-from training.schedule import fast_arithmetic
+from training.trainer import fast_arithmetic
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 VOCABULARY_SIZE = 60_000

@@ -1,0 +1,3 @@
+from training.runs import Run
+
+RUNS: dict[str, Run] = {}
