@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import torch
+
 from training.babi import experiments as babi
 from training.memqa import experiments as memqa
 from training.pipeline import show_progress, train_chat
@@ -14,6 +16,7 @@ __all__ = ["Workspace", "listing", "train"]
 
 def train(patterns: Sequence[str], workspace: Workspace) -> None:
     show_progress()
+    torch.set_flush_denormal(True)  # sharp attention makes many, and they are very slow
     perform(patterns or ["chat"], RUNS, workspace)
 
 
