@@ -41,6 +41,8 @@ owners = Table(
     Column("generation", Integer, nullable=False),
     Column("dialogue", JSON, nullable=False),
     Column("secret", Text, nullable=False),
+    # The fingerprint of the models that derived this owner's memories. A migration empties it to force a rebuild.
+    Column("derived_by", Text, nullable=False, server_default=""),
     sqlite_autoincrement=True,
 )
 

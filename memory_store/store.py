@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 
 from memory_store import schema
 from memory_store.backups import Backups
@@ -26,14 +26,19 @@ from memory_store.words import stems_of
 
 MOST_NAMES = 30
 # On PostgreSQL this makes one owner's transactions take turns, as SQLite's all do.
-LOCK = select(owners.c.generation).where(owners.c.id == bindparam("owner")).with_for_update(key_share=True)
+LOCK = (
+    select(owners.c.generation, owners.c.derived_by)
+    .where(owners.c.id == bindparam("owner"))
+    .with_for_update(key_share=True)
+)
+OTHER_MODELS = "These memories now come from another version's models, so nothing was saved. Please restart Memwalk."
 
 
 class Store:
-    """Use it inside `transaction()`."""
+    """Use it inside `transaction()`. Once `used_with` is a fingerprint, it refuses memories that have another."""
 
-    def __init__(self, database: Database, owner: int, starter: World) -> None:
-        self.database, self.owner, self._starter = database, owner, starter
+    def __init__(self, database: Database, owner: int, starter: World, used_with: str | None = None) -> None:
+        self.database, self.owner, self._starter, self.used_with = database, owner, starter, used_with
         connection = database.connection
         self._search = database.search_for(owner)
         self.knowledge = Knowledge(connection, owner, starter)
@@ -53,20 +58,31 @@ class Store:
     def apart(self) -> Iterator["Store"]:
         """The same memories on a connection of their own, for long work."""
         with closing(Database(self.database.location)) as database, open_starter(self._starter.path) as starter:
-            yield Store(database, self.owner, starter)
+            yield Store(database, self.owner, starter, self.used_with)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         try:
             with self.database.transaction():
-                if (generation := self.database.connection.scalar(LOCK, {"owner": self.owner})) is None:
+                if not (owner := self.database.connection.execute(LOCK, {"owner": self.owner}).first()):
                     raise MemwalkError("This user has been removed, so nothing was saved.")
-                self.index.begin(generation)
+                if self.used_with not in (None, owner.derived_by):
+                    raise MemwalkError(OTHER_MODELS)
+                self.index.begin(owner.generation)
                 yield
         except BaseException:
             # The index may hold rows that were rolled back.
             self.index.discard()
             raise
+
+    @property
+    def derived_by(self) -> str:
+        """The fingerprint of the models whose vectors and tags are stored; empty for a new owner."""
+        return str(self.database.connection.execute(LOCK, {"owner": self.owner}).one().derived_by)
+
+    @derived_by.setter
+    def derived_by(self, fingerprint: str) -> None:
+        self.database.connection.execute(update(owners).where(owners.c.id == self.owner), {"derived_by": fingerprint})
 
     @property
     def entities(self) -> Entities:

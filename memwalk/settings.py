@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfoNotFoundError
 import platformdirs
 import tzlocal
 
+from assistant import maintenance
 from assistant.conversation import Assistant
 from assistant.dialogue.turn import Models
 from assistant.language.zones import date_order_named, zone_named
@@ -55,4 +56,6 @@ def open_assistant(
     local = zone_named(zone or system_zone())
     order = date_order_named(date_order or system_date_order(local.key))
     with open_memories(db, user) as store:
-        yield Assistant(store, Models.load(), local, order, Backups(store.database) if store.database.path else None)
+        models, backups = Models.load(), Backups(store.database) if store.database.path else None
+        maintenance.bring_up_to_date(store, models, maintenance.fingerprint(), backups)
+        yield Assistant(store, models, local, order, backups)

@@ -10,9 +10,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from assistant import maintenance
 from assistant.conversation import Assistant
 from assistant.language.zones import zone_named
 from memory_store import tokens
+from memory_store.store import Store
 from memwalk.settings import system_date_order
 
 # Only caches: a user who falls out loses nothing.
@@ -35,9 +37,18 @@ class Site:
         # The printed link holds this, and not a lasting token, so that a kept log or scrollback opens nothing later.
         self.link_token = secrets.token_urlsafe()
         self._operators_tokens = [token.encode() for token in (self.link_token, given) if token]
-        self.store_of = lru_cache(USERS_AT_HAND)(assistant.store.of)
+        self.store_of = lru_cache(USERS_AT_HAND)(self._open)
         # The stores share one connection, so requests take turns.
         self.lock = threading.Lock()
+
+    def _open(self, owner: int) -> Store:
+        # The files on disk may be a newer release's by now, so this is the fingerprint that was taken at the start.
+        first, models, backups = self.assistant.store, self.assistant.models, self.assistant.backups
+        assert first.used_with
+        if owner == first.owner:
+            return first
+        maintenance.bring_up_to_date(store := first.of(owner), models, first.used_with, backups)
+        return store
 
     def visitor_with(self, token: str) -> "Visitor | None":
         store = self.assistant.store

@@ -27,6 +27,7 @@ def upgrade() -> None:
         sa.Column("generation", sa.Integer(), nullable=False),
         sa.Column("dialogue", sa.JSON(), nullable=False),
         sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("derived_by", sa.Text(), nullable=False, server_default=""),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
         sqlite_autoincrement=True,
