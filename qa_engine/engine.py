@@ -32,6 +32,7 @@ class Answer:
     attention: Attention
     anchor: Attention | None
     signs: dict[str, float] = field(default_factory=dict)  # what the confidence was worked out from
+    ranked: Sequence[Result] = ()  # every result that was weighed, the guess first
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,14 @@ class Engine:
             chances[answer.guess] += answer.confidence
             if answer.guess not in likeliest or answer.confidence > likeliest[answer.guess].confidence:
                 likeliest[answer.guess] = answer
-        best = likeliest[max(chances, key=lambda result: (result.form != "unknown", chances[result]))]
+        ranked = sorted(chances, key=lambda result: (result.form == "unknown", -chances[result]))
+        best = likeliest[ranked[0]]
         signs = signs_of(self.attender.lexicon, chances[best.guess], best.guess, best.operation, best.attention)
         confidence = chance_of(signs) if best.guess.form != "unknown" and best.attention.is_complete else 0
         if confidence >= self.threshold:
-            return replace(best, confidence=confidence, signs=signs)
+            return replace(best, confidence=confidence, signs=signs, ranked=ranked)
         usual = max(likeliest.values(), key=lambda answer: answer.confidence)
-        return replace(usual, result=Result(), guess=best.guess, confidence=confidence, signs=signs)
+        return replace(usual, result=Result(), guess=best.guess, confidence=confidence, signs=signs, ranked=ranked)
 
     def _routes(self, store: Store, query: Query, anchor: Attention | None) -> Iterator[tuple[float, Attention]]:
         """Attention on the asked clause from each likely anchor, or from none where the walker stops."""

@@ -54,11 +54,31 @@ class QueryEncoder(nn.Module):
         return q, words + self.in_context(torch.cat([words, q[:, None].expand(-1, words.shape[1], -1)], -1))
 
 
+class RecurrentQueryEncoder(nn.Module):
+    """The paper's own: an attention Bi-LSTM over word vectors, which hears nothing from the tagger."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.onwards, self.backwards = (nn.LSTM(WORD_SIZE, TERM // 2, batch_first=True) for _ in range(2))
+        self.attention = nn.Linear(TERM, 2)
+        self.query = nn.Sequential(mlp(2 * TERM, H), nn.LayerNorm(H))
+
+    def forward(self, terms: Tensor, mask: Tensor, _cues: Tensor, _topic: Tensor) -> tuple[Tensor, Tensor]:
+        said = terms[..., :WORD_SIZE]
+        # Turns each question round and leaves its padding behind, where the backward LSTM meets it last.
+        mirror = (mask.sum(1, keepdim=True) - mask.cumsum(1)).long()
+        backwards = self.backwards(said.gather(1, mirror.expand_as(said)))[0]
+        words = 2 * torch.cat([self.onwards(said)[0], backwards.gather(1, mirror.expand_as(backwards))], -1)
+        weights = (self.attention(words) + MASKED * (1 - mask)).softmax(1)
+        return self.query((weights.transpose(1, 2) @ words).flatten(1)), words
+
+
 class MemoryEncoder(nn.Module):
     """Section 2.1: m = [m_s; m_c], from a slot's relations and from its neighbours' words."""
 
-    def __init__(self, sizes: Sizes) -> None:
+    def __init__(self, sizes: Sizes, structural: bool) -> None:
         super().__init__()
+        self.structural = structural
         self.match = nn.Linear(2 * sizes.matches, TERM)
         self.term = nn.Linear(TERM + 2 * sizes.matches, TERM)
         self.mix = nn.Linear(TERM, TERM)
@@ -82,6 +102,7 @@ class MemoryEncoder(nn.Module):
         total = evidence.sum(2)
         m_c = torch.cat([total / 3, total / (gamma.sum(2) + 0.1), evidence.amax(2)], -1)
         m_s = torch.cat([self.structure(relations), topics, topics * asked_topic[:, None]], -1)
+        m_s = m_s if self.structural else 0 * m_s
         features, query = self.features(slots) + self.gist(gists), self.query(q)[:, None]
         return self.memory(torch.cat([m_s, m_c, features * query.sigmoid(), functional.gelu(features + query)], -1))  # type: ignore[no-any-return]
 
@@ -193,12 +214,14 @@ class Walker(nn.Module):
 
 
 class MemoryGraphNetwork(nn.Module):
-    def __init__(self, sizes: Sizes) -> None:
+    def __init__(self, sizes: Sizes, structural: bool = True, recurrent: bool = False) -> None:
+        """For ablations: the paper's G+N is not `structural`, and its own query encoder is `recurrent`."""
         super().__init__()
+        self.recurrent = recurrent
         self.topic = nn.Linear(sizes.topics, TOPIC, bias=False)
         nn.init.normal_(self.topic.weight, std=0.4)
-        self.query_encoder = QueryEncoder(sizes)
-        self.memory_encoder = MemoryEncoder(sizes)
+        self.query_encoder = RecurrentQueryEncoder() if recurrent else QueryEncoder(sizes)
+        self.memory_encoder = MemoryEncoder(sizes, structural)
         self.attention = MemoryAttention()
         self.selector = mlp(2 * H + 2, len(OPERATIONS))
         self.walker = Walker(sizes)
@@ -211,6 +234,7 @@ class MemoryGraphNetwork(nn.Module):
         """Encode and attend: whether each slot fits the question or merely bears on it, and which module to run."""
         term_mask = (part_means.sum(-1, keepdim=True) > 0).float()
         slot_mask = (topics.sum(-1, keepdim=True) > 0).float()
+        cues, asked_topics = (0 * cues, 0 * asked_topics) if self.recurrent else (cues, asked_topics)
         topic = self.topic(asked_topics)
         q, words = self.query_encoder(terms, term_mask, cues, topic)
         m = self.memory_encoder(

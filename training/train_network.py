@@ -63,7 +63,7 @@ def batches_of(examples: Sequence[Example], random: Random) -> list[list[Example
         slots, terms, _ = example.inputs["matches"].shape
         return (terms + random.random() * 3) // 3, slots + random.random() * 8
 
-    ordered = sorted([*examples, *variations(examples, random)], key=size)
+    ordered = sorted(examples, key=size)
     batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
     random.shuffle(batches)
     return batches
@@ -109,7 +109,7 @@ def train_network(
     course = Course(
         "network",
         epochs,
-        lambda random: batches_of(examples, random),
+        lambda random: batches_of([*examples, *variations(examples, random)], random),
         lambda batch, epoch: loss_of(network, collate(batch), epoch),
     )
     train(network, adam(network, RATE, WEIGHT_DECAY), course, seed, checkpoint)

@@ -47,20 +47,6 @@ def adam(model: nn.Module, rate: float, weight_decay: float = 0.01) -> list[Opti
     return [torch.optim.AdamW([{"params": model.parameters(), "peak": rate}], weight_decay=weight_decay, fused=True)]
 
 
-def muon(model: nn.Module, rate: float, weight_decay: float) -> list[Optimizer]:
-    """Muon for the hidden layers' matrices, on which it learns in far fewer steps, and Adam for the rest."""
-    layers = (layer for name, layer in model.named_modules() if not name.startswith("answer"))
-    hidden = (layer for layer in layers if isinstance(layer, nn.Linear | nn.RNNBase | nn.RNNCellBase))
-    matrices = [one for layer in hidden for one in layer.parameters() if one.ndim == 2 and min(one.shape) > 4]
-    rest = [weight for weight in model.parameters() if weight not in set(matrices)]
-    return [
-        torch.optim.Muon(
-            [{"params": matrices, "peak": rate}], weight_decay=weight_decay, adjust_lr_fn="match_rms_adamw"
-        ),
-        torch.optim.AdamW([{"params": rest, "peak": rate}], weight_decay=weight_decay, fused=True),
-    ]
-
-
 def fast_arithmetic() -> torch.autocast:
     """bfloat16 where the processor has it; elsewhere it is emulated, and far slower than float32."""
     return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())

@@ -17,8 +17,9 @@ from qa_engine.story_words import Vocabulary
 from training.babi.batches import Encoded, vocabulary_of
 from training.babi.joint import joint_course, with_retellings
 from training.babi.tasks import TASKS, Size, read_task
+from training.muon import muon
 from training.runs import Result, Run, Workspace
-from training.trainer import Course, adam, muon, train
+from training.trainer import Course, adam, train
 
 CURVE_QUESTIONS = 500
 
