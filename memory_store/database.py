@@ -1,5 +1,6 @@
 """Opens a database, brings its format up to date, and runs transactions on it."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from memory_store import postgres, schema, sqlite
 from memory_store.errors import MemwalkError
 from memory_store.search import Search
 
+log = logging.getLogger(__name__)
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -85,8 +87,8 @@ class Database:
     def erase_deleted(self) -> None:
         """PostgreSQL's files and log are not ours to rewrite."""
         try:
-            if self.path:
-                sqlite.erase_deleted(self.connection)
+            if self.path and not sqlite.erase_deleted(self.connection):
+                log.warning("It is deleted, but traces stay in %s until every program has closed it.", self.name)
         except sqlite3.Error as error:
             raise MemwalkError(f"It is deleted, but I could not wipe its traces from {self.name} ({error}).") from error
 

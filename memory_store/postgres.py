@@ -1,8 +1,9 @@
 """All that is particular to PostgreSQL: connecting, its text search and pgvector."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, inspect, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
 
 from memory_store.errors import MemwalkError
 from memory_store.graph import VECTOR_SIZE, Days, Floats, Memory
@@ -38,12 +39,17 @@ BY_MEANING = text("""
 
 def open_engine(address: URL) -> Engine:
     try:
-        # Compiling a query takes longer than any of ours runs.
-        return create_engine(
-            address.set(drivername="postgresql+psycopg"), hide_parameters=True, connect_args={"options": "-c jit=off"}
-        )
+        engine = create_engine(address.set(drivername="postgresql+psycopg"), hide_parameters=True)
     except ImportError:
         raise MemwalkError("PostgreSQL needs its driver: run pip install '.[postgres]' in the checkout.") from None
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        # Compiling a query takes longer than any of ours runs. As a start-up option this would replace the address's.
+        connection.execute("SET jit = off")
+        connection.commit()
+
+    return engine
 
 
 def claim(connection: Connection, name: str) -> None:

@@ -35,6 +35,8 @@ VECTORS_AT_ONCE = 4096
 
 
 def open_engine(path: Path) -> Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
+        raise MemwalkError(f"I need SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}.")
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
@@ -157,12 +159,15 @@ class SqliteSearch(Search):
         return list(ids[np.argsort(distances, kind="stable")[:limit]].tolist())
 
 
-def erase_deleted(connection: Connection) -> None:
-    """Deleted words linger in the search index, in free pages and in the log until all three are rewritten."""
-    for statement in (
-        "INSERT INTO memory_words (memory_words) VALUES ('optimize')",
-        "VACUUM",
-        "PRAGMA wal_checkpoint(TRUNCATE)",
-    ):
-        # Through the driver, because VACUUM cannot run in the transaction that SQLAlchemy would begin.
-        connection.connection.cursor().execute(statement)
+def erase_deleted(connection: Connection) -> bool:
+    """Deleted words linger in the search index, in free pages and in the log until all three are rewritten.
+
+    Returns whether they were: a checkpoint that another connection holds up says so in its row, and raises nothing.
+    """
+    # Through the driver, because VACUUM cannot run in the transaction that SQLAlchemy would begin.
+    cursor = connection.connection.cursor()
+    cursor.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
+    cursor.execute("VACUUM")
+    cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    ((is_blocked, _, _),) = cursor.fetchall()
+    return not is_blocked

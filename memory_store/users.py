@@ -40,7 +40,7 @@ class Users:
     def all(self) -> dict[str, int]:
         """Each name, with its number of entries."""
         counted = select(owners.c.name, func.count(entries.c.id)).outerjoin(entries).group_by(owners.c.name)
-        return dict(self._run(counted.order_by(owners.c.name)).tuples().all())
+        return dict(self._run(counted.order_by(owners.c.name)).all())
 
     def remove(self, owner: int) -> None:
         """All their rows go with them."""

@@ -99,3 +99,31 @@ def test_a_store_is_copied_before_it_is_migrated(tmp_path, monkeypatch):
     monkeypatch.undo()
     with open_store(next(tmp_path.rglob("*before-migration.db"))) as copy, copy.transaction():
         assert [entry.text for entry in copy.journal.entries()] == ["words"]
+
+
+@pytest.mark.parametrize("location", ["postgres"], indirect=True)
+def test_an_addresss_own_options_hold_and_a_lost_connection_is_made_again(location, postgres_server):
+    with open_store(f"{location}&options=-c%20statement_timeout%3D50s") as store:
+        run = store.database.connection.exec_driver_sql
+        with store.transaction():
+            process = run("SELECT pg_backend_pid()").scalar()
+        postgres_server[0].execute("SELECT pg_terminate_backend(%s, 10000)", [process])
+        with pytest.raises(MemwalkError, match="nothing was saved"), store.transaction():
+            pass
+        with store.transaction():
+            assert [run(f"SHOW {name}").scalar() for name in ("statement_timeout", "jit")] == ["50s", "off"]
+
+
+def test_traces_that_another_reader_holds_on_to_are_reported(store, caplog):
+    store.database.connection.connection.cursor().execute("PRAGMA busy_timeout = 10")
+    with closing(sqlite3.connect(store.database.path)) as other:
+        other.executescript("BEGIN; SELECT * FROM entries;")
+        store.database.erase_deleted()
+    store.database.erase_deleted()
+    assert ["traces stay" in message for message in caplog.messages] == [True]
+
+
+def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(MemwalkError, match=r"SQLite 3\.35"):
+        Database(tmp_path / "memory.db")
