@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from assistant.conversation import Assistant
 from memory_store.errors import MemwalkError
-from memwalk.server import chat_routes, file_routes, memory_routes
+from memwalk.server import chat_routes, file_routes, memory_routes, rasa_routes
 from memwalk.server.access import Site
 from memwalk.server.guard import Guard, refusal
 
@@ -39,7 +39,7 @@ def create_app(site: Site) -> ASGIApp:
     quiet: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
     app = FastAPI(title="Memwalk", docs_url=None, redoc_url=None, telemetry=quiet)
     app.state.site = site
-    for routes in chat_routes, memory_routes, file_routes:
+    for routes in chat_routes, rasa_routes, memory_routes, file_routes:
         app.include_router(routes.router)
     app.add_exception_handler(RequestValidationError, _invalid)
     app.add_exception_handler(MemwalkError, lambda _, error: refusal(400, str(error)))

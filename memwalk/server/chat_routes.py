@@ -1,4 +1,4 @@
-"""Talking: our JSON API's messages, Rasa's REST channel, and the parser that serves as Rasa's NLU."""
+"""Talking: messages, the greeting, and signing in and out."""
 
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -6,18 +6,10 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from assistant.conversation import check
-from assistant.dialogue.intents import intent_of
 from assistant.dialogue.reply import Reply
-from assistant.recording.pages import LONGEST_CHAT
-from memwalk.server.access import ThisSite, ThisVisitor, Visitor, bearer_token
+from memwalk.server.access import ThisVisitor, Visitor, bearer_token
 
 router = APIRouter()
-RASA_INTENTS = {
-    **dict.fromkeys(("tell", "page"), "remember"),
-    **dict.fromkeys(("undo", "wrong"), "correct"),
-    **{"ask": "ask", "why": "explain", "forget": "forget", "yes": "affirm", "no": "deny"},
-}
 
 
 class Circumstances(BaseModel):
@@ -33,17 +25,7 @@ class Said(Circumstances):
     say: str
 
 
-class RasaMessage(BaseModel):
-    message: str
-    sender: str | int = "default"
-    metadata: Circumstances | None = None
-
-
-class ToParse(BaseModel):
-    text: str | None = None
-
-
-def _reply(visitor: Visitor, text: str, given: Circumstances) -> Reply:
+def reply_to(visitor: Visitor, text: str, given: Circumstances) -> Reply:
     with visitor.assistant_in(given.zone) as assistant:
         return assistant.say(text, given.at or datetime.now(UTC), given.only, given.id)
 
@@ -51,7 +33,7 @@ def _reply(visitor: Visitor, text: str, given: Circumstances) -> Reply:
 @router.post("/api/messages")
 def message(said: Said, visitor: ThisVisitor) -> dict[str, Any]:
     """Say something. The reply is that of the JSON mode."""
-    return _reply(visitor, said.say, said).as_json()
+    return reply_to(visitor, said.say, said).as_json()
 
 
 @router.post("/api/greeting")
@@ -74,29 +56,3 @@ def sign_in(visitor: ThisVisitor) -> dict[str, str]:
 def sign_out(request: Request, visitor: ThisVisitor) -> None:
     with visitor.assistant_in() as assistant, assistant.store.transaction():
         assistant.store.tokens.revoke(bearer_token(request))
-
-
-@router.post("/webhooks/rest/webhook")
-def rest_channel(sent: RasaMessage, visitor: ThisVisitor) -> list[dict[str, Any]]:
-    """Rasa's REST channel. `sender` is only echoed: the user comes from the token."""
-    reply, to = _reply(visitor, sent.message, sent.metadata or Circumstances()), {"recipient_id": sent.sender}
-    buttons = {"buttons": [{"title": choice, "payload": choice} for choice in reply.choices]} if reply.choices else {}
-    return [{**to, "text": reply.text, **buttons}, {**to, "custom": reply.as_json()}]
-
-
-@router.post("/model/parse")
-def parse(sent: ToParse, site: ThisSite) -> dict[str, Any]:
-    """Rasa's outside NLU. It touches no memories."""
-    check(text := sent.text or "")
-    clauses = site.assistant.models.reader.read(text) if len(text) <= LONGEST_CHAT else ()
-    name = RASA_INTENTS.get(intent_of(text, clauses).act, "chat")
-    if name == "remember" and any(clause.type in ("fix", "retract", "drop", "add") for clause in clauses):
-        name = "correct"
-    found = ((part, text.find(part.text, clause.start)) for clause in clauses for part in clause.parts)
-    entities = [
-        {"entity": part.role, "value": part.text, "start": start, "end": start + len(part.text)}
-        for part, start in found
-        if start >= 0
-    ]
-    confidence = max((float(clause.types.max()) for clause in clauses), default=1)
-    return {"text": text, "intent": {"name": name, "confidence": confidence}, "entities": entities}

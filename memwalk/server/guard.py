@@ -46,7 +46,9 @@ class Guard:
             visitor = request.state.visitor = await run_in_threadpool(self._site.visitor_with, bearer_token(request))
             kind, caller = ("private", str(visitor.owner)) if visitor else ("refused", caller)
         if not self._limiter.hit(RATES[kind], kind, caller):
-            return refusal(429, f"Too many requests; the limit is {RATES[kind]}.", retry_after="10")
+            return refusal(
+                429, f"Too many requests; the limit is {RATES[kind]}.", retry_after=str(RATES[kind].get_expiry())
+            )
         if kind == "refused":
             return refusal(
                 401, "This needs a valid token, as “Authorization: Bearer TOKEN”.", www_authenticate="Bearer"

@@ -57,7 +57,8 @@ def test_the_guard(server):
     assert status(Origin=server.url) == 200
     assert server.client.post("/api/messages", content=b" " * 2_000_000).status_code == 413
     assert server.client.post("/api/messages", content=iter([b" " * 2_000_000])).status_code == 413
-    assert 429 in {status(Authorization="Bearer guess") for _ in range(70)}
+    guesses = [server.client.get("/api/memories", headers={"Authorization": "Bearer guess"}) for _ in range(70)]
+    assert {guess.headers["Retry-After"] for guess in guesses if guess.status_code == 429} == {"60"}
     assert status() == 200
 
 
@@ -114,3 +115,11 @@ def test_the_devices_zone_settles_the_date_order(server):
     zones = "America/Chicago", "Europe/London"
     replies = [server.say("I flew to Rome on 3/4/2024", zone=zone) for zone in zones]
     assert [reply["memories"][0]["day"] for reply in replies] == ["2024-03-04", "2024-04-03"]
+
+
+def test_rasas_parser_takes_for_a_question_what_the_chat_does(server):
+    # The tagger alone takes the second for a statement.
+    for text in "does Ana still drive", "are still vegetarian", "I swam with Ana":
+        parsed = server.client.post("/model/parse", json={"text": text}).json()
+        assert parsed["intent"]["name"] == ("remember" if server.say(text)["saved"] else "ask")
+    assert {"entity": "with", "value": "Ana", "start": 12, "end": 15} in parsed["entities"]
