@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from xml.sax.saxutils import escape, unescape
 
 from aiohttp import ClientError, ClientSession
 from rasa_sdk import Action, Tracker
@@ -41,7 +42,9 @@ class Memwalk:
         if not (token := self.token_for(tracker)):
             dispatcher.utter_message(text=STRANGER)
             return
-        given = tracker.latest_message.get("metadata") or {}
+        channel, given = tracker.get_latest_input_channel(), tracker.latest_message.get("metadata") or {}
+        # Slack spells &, < and > as XML does, in both directions, and Rasa passes that on.
+        text = unescape(text) if channel == "slack" else text
         said = {"say": text, "only": only} | {name: given[name] for name in ("at", "zone", "id") if name in given}
         try:
             async with self.session.post(
@@ -55,14 +58,12 @@ class Memwalk:
             dispatcher.utter_message(text=STRANGER if got.status == 401 else reply["detail"])
             return
         buttons = [{"title": choice, "payload": choice} for choice in reply["choices"]]
-        if tracker.get_latest_input_channel() == "rest":
+        if channel == "rest":
             dispatcher.utter_message(text=reply["text"], buttons=buttons, json_message=reply)
             return
         quotes = [f"You said, on {item['told']}: “{item['excerpt']}”" for item in reply["evidence"][:5]]
         words = "\n".join([reply["text"], *quotes * (reply["act"] == "answered")])
-        if tracker.get_latest_input_channel() == "slack":
-            words = words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        dispatcher.utter_message(text=words, buttons=buttons)
+        dispatcher.utter_message(text=escape(words) if channel == "slack" else words, buttons=buttons)
 
 
 class Converse(Action):  # type: ignore[misc]

@@ -92,3 +92,25 @@ print(token("slack", "U2", out_channel="D1"), token("telegram", "42"), token("te
 """
     output = subprocess.run([RASA_PYTHON, "-c", program], cwd=ROOT, text=True, capture_output=True, check=True).stdout
     assert output.split() == ["S", "None", "None", "T", "None", "None"]
+
+
+def test_slacks_escapes_are_not_saved(server):
+    program = """
+import asyncio, sys
+from aiohttp import ClientSession
+from rasa_sdk import Tracker
+from rasa_sdk.executor import CollectingDispatcher
+from actions.memory import Memwalk
+async def main(url, token):
+    said = {"event": "user", "input_channel": "slack", "metadata": {"out_channel": "D1"}}
+    tracker = Tracker.from_dict({"sender_id": "U1", "latest_message": said, "events": [said]})
+    async with ClientSession(url) as session:
+        memwalk, dispatcher = Memwalk(session, {"slack:U1": token}), CollectingDispatcher()
+        for text in "I ate fish &amp; chips at Nopa", "where did I eat chips?":
+            await memwalk.relay(dispatcher, tracker, text, None)
+    print(dispatcher.messages[-1]["text"])
+asyncio.run(main(*sys.argv[1:]))
+"""
+    command = [RASA_PYTHON, "-c", program, server.url, server.token]
+    assert "fish &amp; chips" in subprocess.run(command, cwd=ROOT, text=True, capture_output=True, check=True).stdout
+    assert server.client.get("/api/export/jsonl").json()["say"] == "I ate fish & chips at Nopa"
