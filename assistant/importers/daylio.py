@@ -1,11 +1,8 @@
 """Daylio's CSV export: a mood, activities and a note for each moment."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
-from dateutil import parser
-
-from assistant.importers.moments import Moments
+from assistant.importers.moments import Moments, at_time
 from assistant.importers.records import Found, Record, Setting, Writer, day_of
 from assistant.importers.sheets import Row, Sheet, without_html
 
@@ -20,7 +17,7 @@ def read(sheet: Sheet, setting: Setting) -> Iterator[Found]:
     def moment(row: Row) -> Record:
         when = day_of(moments(row("full date")))
         if row("time"):
-            when = datetime.combine(when, parser.parse(row("time")).time())
+            when = at_time(when, row("time"))
         writer = Writer("daylio", when)
         writer.sentence("note", "misc", ("Mood: ", "detail", row("mood")))
         for activity in row("activities").split("|"):

@@ -13,7 +13,7 @@ from rapidfuzz import fuzz
 
 from assistant import maintenance
 from assistant.conversation import Assistant
-from assistant.importers.formats import gather
+from assistant.importers.gathering import gather
 from assistant.importers.records import Record, Setting, Skipped, moment_of
 from assistant.importers.reports import Report
 from assistant.language.reading import Clause
@@ -31,6 +31,10 @@ LEAST_LIKENESS = 60
 
 def _origin(identity: str) -> str:
     return sha256(identity.encode(errors="replace")).hexdigest()[:32]
+
+
+def _origin_of(record: Record) -> str:
+    return record.origin or _origin(record.identity)
 
 
 def _batches(records: Sequence[Record]) -> Iterator[list[Record]]:
@@ -57,20 +61,14 @@ class Importer:
     def __init__(self, assistant: Assistant, setting: Setting, name: str, report: Report, dry_run: bool) -> None:
         self._store, self._reader = assistant.store, assistant.models.reader
         self._recorder = Recorder(assistant.store, self._reader, assistant.models.lexicon)
-        self._assistant, self._setting, self._name, self._report, self._dry_run = (
-            assistant,
-            setting,
-            name,
-            report,
-            dry_run,
-        )
+        self._assistant, self._setting = assistant, setting
+        self._name, self._report, self._dry_run = name, report, dry_run
         self._ids: dict[int | None, int] = {}  # from an export's ids to ours
 
     def _entry(self, record: Record) -> Entry:
         day = record.filed_under if isinstance(record.when, datetime) else record.when
         told = record.zone or self._assistant.zone.key, record.date_order or self._assistant.date_order
-        origin = record.origin or _origin(record.identity)
-        return Entry(record.text, moment_of(record.when, self._setting), *told, day, origin=origin)
+        return Entry(record.text, moment_of(record.when, self._setting), *told, day, origin=_origin_of(record))
 
     def _is_version(self, entry: Entry, old: Entry) -> bool:
         """Two notes may share a day and a file name, and be different notes."""
@@ -148,7 +146,7 @@ class Importer:
 
     def _read_ahead(self, batch: Sequence[Record], pool: ThreadPoolExecutor) -> dict[int, Future[list[Clause]]]:
         """The encoder frees the interpreter, so the next batch is read while this one is written."""
-        origins = [record.origin or _origin(record.identity) for record in batch]
+        origins = list(map(_origin_of, batch))
         with self._store.transaction():
             known = self._store.journal.by_origin(origins)
         fresh = (record for record, origin in zip(batch, origins, strict=True) if origin not in known)

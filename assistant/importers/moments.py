@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
-from assistant.importers.records import Setting, Skip
+from assistant.importers.records import Setting, Skip, day_of
 from memory_store.errors import MemwalkError
 
 NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
@@ -30,6 +30,11 @@ def _is_day_first(cells: Iterable[str], stated: str | None) -> bool:
         f"The date “{doubtful[0][0]}” could have its day or its month first, and the other rows do not settle it. "
         "Give the date order, DMY or MDY."
     )
+
+
+def at_time(when: datetime | date, cell: str) -> datetime:
+    """Where the time of day has a column of its own."""
+    return datetime.combine(day_of(when), parser.parse(cell).time())
 
 
 class Moments:

@@ -1,12 +1,9 @@
 """Any table with a column of dates and a column of text."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
-from dateutil import parser
-
-from assistant.importers.moments import Moments
-from assistant.importers.records import Found, Record, Setting, Skip, day_of
+from assistant.importers.moments import Moments, at_time
+from assistant.importers.records import Found, Record, Setting, Skip
 from assistant.importers.sheets import Row, Sheet
 
 DATE_WORDS = ("date", "datetime", "timestamp", "at", "when", "day", "created", "time")
@@ -37,7 +34,7 @@ def read(sheet: Sheet, setting: Setting) -> Iterator[Found]:
     def entry(row: Row) -> Record:
         when = moments(row(dated))
         if dated != "time" and row("time"):
-            when = datetime.combine(day_of(when), parser.parse(row("time")).time())
+            when = at_time(when, row("time"))
         if row.overflow and sheet.headings[-1] not in texts:
             raise Skip("it has more cells than the header")
         # Commas in a last cell that was typed without quotes.

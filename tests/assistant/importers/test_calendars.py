@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.importers.formats import gather
+from assistant.importers.gathering import gather
 from assistant.importers.records import Setting, day_of
 
 SETTING = Setting(datetime(2025, 3, 14, 9, tzinfo=ZoneInfo("Europe/London")))

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from assistant.importers.formats import gather
+from assistant.importers.gathering import gather
 from assistant.importers.records import Setting, moment_of
 from memory_store.errors import MemwalkError
 

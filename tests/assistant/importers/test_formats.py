@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.importers import files
-from assistant.importers.formats import gather
+from assistant.importers.gathering import gather
 from assistant.importers.moments import Moments
 from assistant.importers.records import Setting, Skip, day_of
 from memory_store.errors import MemwalkError
