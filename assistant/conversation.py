@@ -59,14 +59,19 @@ class Assistant:
                 if state != turn.state:
                     self.store.journal.dialogue = state.as_json()
             if reply.act == "forgot":
-                self.store.database.erase_deleted()
-            if self.backups and reply.act == "forgot":
-                self.backups.start_afresh()
+                self._erase_traces()
             elif self.backups and reply.saved:
                 self.backups.keep_daily()
         except (MemwalkError, ImpossibleDate) as error:
             return Reply(str(error), "error")
         return reply
+
+    def _erase_traces(self) -> None:
+        try:
+            self.store.database.erase_deleted()
+        finally:
+            if self.backups:
+                self.backups.start_afresh()
 
     def _clock(self, at: datetime) -> Clock:
         """A moment with no offset is a local time."""

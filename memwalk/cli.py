@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -241,6 +241,27 @@ def demo() -> None:
     from memwalk.terminal import commands
 
     commands.demo()
+
+
+@app.command()
+def story(
+    json: Annotated[bool, typer.Option("--json", help="Read and write JSON Lines.")] = False,
+    words: Annotated[bool, typer.Option("--words", help="List the words that the reader knows.")] = False,
+) -> None:
+    """Ask about a short story, and see the attention on each sentence, hop by hop."""
+    from rich.console import Console
+
+    from memwalk.terminal import story
+    from qa_engine.story import StoryAnswerer
+
+    reader = StoryAnswerer()
+    if words:
+        Console().print(*reader.vocabulary.words)
+    elif json:
+        story.serve_lines(reader)
+    else:
+        with suppress(EOFError, KeyboardInterrupt):
+            story.converse(reader, Console())
 
 
 @app.command()

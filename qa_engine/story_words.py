@@ -5,8 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-PAD = 0
+PAD, LONGEST_SENTENCE, LONGEST_STORY = 0, 16, 500
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+LINE_NUMBER, SENTENCE = re.compile(r"^\s*\d+[.)]?\s", re.M), re.compile(r"[^\W_][^.!?\n]*[.!?]?")
+ASKING = frozenset(("where", "what", "who", "why", "how", "is", "does", "will"))
+
+
+def sentences_in(text: str) -> list[str]:
+    """Without the line numbers of a pasted bAbI story."""
+    return [sentence.strip() for sentence in SENTENCE.findall(LINE_NUMBER.sub("", text))]
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.endswith("?") or words_of(sentence)[0] in ASKING
 
 
 def words_of(sentence: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ ANSWERS = {"count": [str(number) for number in range(MOST_COUNTED + 1)], "confir
 
 
 class LearnedModules(nn.Module):
-    """a = W^T [α; max α; min α]. The attention α, [B, SLOTS], is sorted, so a weight means the same for any question."""
+    """a = W^T [α; max α; min α]. The attention α, [B, SLOTS], is sorted, so that a weight has one meaning."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,5 +1,6 @@
 """The End-to-End Memory Network (Sukhbaatar et al., 2015), with the variants of "Memory networks on bAbI", 4.1."""
 
+from itertools import pairwise
 from typing import Literal
 
 import torch
@@ -49,7 +50,7 @@ class MemN2N(nn.Module):
         times = self.temporal[:, batch.ages(OLDEST)]
         memories = [rows(table, batch.stories) + time for table, time in zip(encoded, times, strict=True)]  # [B, T, D]
         u, padding = rows(encoded[0], batch.questions), batch.padding
-        for m, c in zip(memories, memories[1:], strict=False):
+        for m, c in pairwise(memories):
             p = (self.score(m, u[:, None]) + padding).softmax(1)
             u = u + (p[..., None] * c).sum(1)
         logits: Tensor = self.answer(u)

@@ -1,5 +1,7 @@
 """MemN2N as a baseline on MemQA. It points at a slot's fields, since a new user's names are in no fixed vocabulary."""
 
+from itertools import pairwise
+
 import torch
 from torch import Tensor, nn
 
@@ -29,7 +31,7 @@ class PointingMemN2N(nn.Module):
         filled, named = (batch.fields != 0).float(), batch.matches.sum(-1)  # [B, K, F]
         bag = torch.cat([rows(batch.values, batch.fields).sum(2), filled, named, named.clamp(max=1)], -1)
         memories = (self.bags(bag) + self.temporal[: bag.shape[1]]).chunk(HOPS + 1, -1)
-        for m, c in zip(memories, memories[1:], strict=False):
+        for m, c in pairwise(memories):
             p = ((m * u[:, None]).sum(-1) + MASKED * (1 - filled[..., 0])).softmax(1)
             u = u + self.update(u + (p[..., None] * c).sum(1))
         slot, field, if_named = self.wanted(u)[:, None].split([D, F, F], -1)

@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qa_engine.papers.stories import MASKED, Stories, rows
-from qa_engine.story_words import PAD
+from qa_engine.story_words import LONGEST_SENTENCE, PAD
 
-D, WORD, R, HOPS, LONGEST_SENTENCE = 96, 48, 4, 4, 16
+D, WORD, R, HOPS = 96, 48, 4, 4
 BACK, FORWARD, ANYWHERE = 2, 1, 1
 SHARING, RELUCTANCE = 2.5, 3
 H = BACK + FORWARD + ANYWHERE

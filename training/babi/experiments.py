@@ -13,8 +13,9 @@ from qa_engine.papers.attention_lstm import AttentionLSTM
 from qa_engine.papers.dynamic_memory import VARIANTS, DynamicMemoryNetwork
 from qa_engine.papers.memn2n import MemN2N
 from qa_engine.papers.story_reader import StoryReader
-from qa_engine.story_words import Vocabulary
+from qa_engine.story_words import LONGEST_STORY, Vocabulary
 from training.babi.batches import Encoded, vocabulary_of
+from training.babi.export import export_reader
 from training.babi.joint import joint_course, with_retellings
 from training.babi.tasks import TASKS, Size, read_task
 from training.muon import muon
@@ -59,8 +60,8 @@ DYNAMIC = {
     for variant in VARIANTS
 }
 JOINT = {
-    "memn2n": Recipe(POSITIONED, "10k", 30, 5e-3, 128),
-    "reader": Recipe(StoryReader, "10k", 30, 3e-3, window=120, optimizers=muon),
+    "memn2n": Recipe(POSITIONED, "10k", 24, 8e-3, 128),
+    "reader": Recipe(StoryReader, "10k", 16, 3e-3, window=120, optimizers=muon),
 }
 
 
@@ -93,7 +94,11 @@ def run_joint(recipe: Recipe, name: str, workspace: Workspace) -> Result:
     model, optimizers = recipe.fresh(vocabulary, workspace.seed)
     course = joint_course(name, model, tasks, vocabulary, recipe.window, recipe.epochs, recipe.batch)
     history = train(model, optimizers, course, workspace.seed, workspace.checkpoint(name))
-    tests = {number: Encoded.of(task.test, vocabulary, recipe.window) for number, task in tasks.items()}
+    if is_reader := isinstance(model, StoryReader):
+        export_reader(model, vocabulary, tasks.values(), workspace.checkpoint(name).with_suffix(""))
+    # The reader is tested as it is shipped, on whole stories.
+    window = LONGEST_STORY if is_reader else recipe.window
+    tests = {number: Encoded.of(task.test, vocabulary, window) for number, task in tasks.items()}
     return {
         "validation": history.validation,
         "test": {number: test.accuracy(model) for number, test in tests.items()},

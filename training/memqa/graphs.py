@@ -77,9 +77,12 @@ def read_toml(path: Path, shape: type[T]) -> T:
 def _rows(path: Path) -> list[dict[str, Any]]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+            rows = list(csv.DictReader(file))
     except (OSError, ValueError) as error:
         raise MemwalkError(f"Cannot read {path}: {error}") from None
+    if not rows or "name" not in rows[0]:
+        raise MemwalkError(f"{path} has no column called name, or no rows.")
+    return rows
 
 
 def entities_of(world: World, tables: Path) -> dict[str, list[Entity]]:

@@ -2,7 +2,7 @@
 
 import logging
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -12,14 +12,14 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from qa_engine.attention import Attender
-from qa_engine.engine import Answer, Engine
+from qa_engine.engine import Engine
 from qa_engine.network import MemoryGraphNetwork
 from qa_engine.papers.learned_modules import ANSWERS, LearnedModules, as_attention
 from qa_engine.programs import OPERATIONS
 from training.examples import Example
 from training.export import export_network
+from training.memqa.answers import walked_truly, with_exact_modules, with_learned_modules, without_modules
 from training.memqa.dataset import Split, User, users_of
-from training.memqa.questions import Question
 from training.memqa.scoring import Tally
 from training.memqa.stores import Stores
 from training.muon import muon
@@ -29,8 +29,7 @@ from training.trainer import Course, History, adam, train
 
 log = logging.getLogger(__name__)
 EPOCHS, SHARE_IN_EPOCH, RATE, WEIGHT_DECAY = 12, 0.125, 2e-3, 0.1
-MODULE_EPOCHS, MODULE_RATE = 300, 0.1
-HOPS = {"after": "next", "before": "previous"}
+MODULE_STEPS, MODULE_RATE = 500, 0.1
 
 
 @dataclass(frozen=True)
@@ -79,66 +78,27 @@ def fit(
     return train(network, muon(network, RATE, WEIGHT_DECAY), course, seed, checkpoint)
 
 
-def fit_modules(network: MemoryGraphNetwork, training: Sequence[Example], seed: int) -> tuple[LearnedModules, History]:
-    """On the attention of the trained network, which stays as it is."""
-    modules, data = LearnedModules(), {}
-    for name, answers in ANSWERS.items():
-        alphas, truths = [], []
-        asked = [example for example in training if example.operation == OPERATIONS.index(name)]
-        for batch in map(collate, batches_of(asked, Random(0))):
-            with torch.no_grad():
-                fits = network(**batch.inputs)[1][..., 0].sigmoid() * (batch.attended[..., 0] >= 0)
-            alphas += map(as_attention, fits)
-            truths += (batch.attended[..., 0] > 0).sum(1).clamp(max=len(answers) - 1).tolist()
-        data[name] = torch.stack(alphas), torch.tensor(truths)
+@torch.no_grad()
+def attention_on(module: str, network: MemoryGraphNetwork, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
+    """The trained network's attention on a module's questions, and the number of each true answer."""
+    alphas: list[Tensor] = []
+    truths: list[int] = []
+    asked = [example for example in examples if example.operation == OPERATIONS.index(module)]
+    for batch in map(collate, batches_of(asked, Random(0))):
+        labels = batch.attended[..., 0]
+        alphas += map(as_attention, network(**batch.inputs)[1][..., 0].sigmoid() * (labels >= 0))
+        truths += (labels > 0).sum(1).clamp(max=len(ANSWERS[module]) - 1).tolist()
+    return torch.stack(alphas), torch.tensor(truths)
+
+
+def fit_modules(data: Mapping[str, tuple[Tensor, Tensor]], seed: int) -> tuple[LearnedModules, History]:
+    modules = LearnedModules()
 
     def loss(name: str, _epoch: int) -> Tensor:
         return cross_entropy(modules(name, data[name][0]), data[name][1])
 
-    course = Course("memqa/modules", 1, lambda _: list(ANSWERS) * MODULE_EPOCHS * 10, loss)
+    course = Course("memqa/modules", 1, lambda _: list(data) * MODULE_STEPS, loss)
     return modules, train(modules, adam(modules, MODULE_RATE, 0), course, seed)
-
-
-def with_exact_modules(answer: Answer) -> list[Iterable[object]]:
-    def spelt(said: object) -> Iterable[object]:
-        return ["yes" if said else "no"] if isinstance(said, bool) else said if isinstance(said, list) else [said]
-
-    return [spelt(result.as_json()[result.form]) for result in answer.ranked if result.form != "unknown"]
-
-
-def with_learned_modules(answer: Answer, modules: LearnedModules) -> list[Iterable[object]]:
-    if answer.operation not in ANSWERS:
-        return with_exact_modules(answer)
-    alpha = as_attention(torch.tensor([found.fit for found in answer.attention.reached]))
-    ranking = modules(answer.operation, alpha[None])[0].argsort(descending=True).tolist()
-    return [[ANSWERS[answer.operation][number]] for number in ranking]
-
-
-def without_modules(answer: Answer) -> list[Iterable[object]]:
-    """The paper's G: the nodes where the walks end are the answers."""
-    ends = [
-        (
-            found.fit * chance,
-            node.quantity.value.__round__()
-            if node.relation == "amount" and node.quantity
-            else node.text or node.memory.days.first,
-        )
-        for found in answer.attention.reached
-        for node, chance in zip(found.nodes, found.answering, strict=True)
-    ]
-    return [[end] for end in dict.fromkeys(end for _, end in sorted(ends, key=lambda pair: -pair[0]))]
-
-
-def walked_truly(answer: Answer, question: Question, ids: dict[str, int]) -> bool:
-    """Exactly the true episodes, by the true hop from the true anchor, and on along the true edge."""
-    hop, edge = answer.attention.hop, question.kind.edge
-    true_hop = question.hop and (HOPS[question.hop], ids[question.others[0].id])
-    edges = {"world" if node.walk else node.relation for match in answer.matches for node in match.nodes}
-    return (
-        {match.memory.id for match in answer.matches} == {ids[episode.id] for episode in question.matches}
-        and (hop and (hop.relation, hop.origin.id)) == true_hop
-        and edges == {edge} - {None}
-    )
 
 
 def score(folder: Path, modules: LearnedModules, users: Iterable[User]) -> Result:
@@ -162,7 +122,7 @@ def run_network(ablation: Ablation, name: str, workspace: Workspace) -> Result:
     torch.manual_seed(workspace.seed)
     network = MemoryGraphNetwork(sizes := sizes_of(training), **vars(ablation))
     history = fit(name, network, training, validation, workspace.seed, checkpoint := workspace.checkpoint(name))
-    modules, tuning = fit_modules(network, training, workspace.seed)
+    modules, tuning = fit_modules({one: attention_on(one, network, training) for one in ANSWERS}, workspace.seed)
     export_network(network, sizes, folder := checkpoint.with_suffix(""))
     return {
         "validation": history.validation,
