@@ -58,12 +58,13 @@ class Memwalk:
             dispatcher.utter_message(text=STRANGER if got.status == 401 else reply["detail"])
             return
         buttons = [{"title": choice, "payload": choice} for choice in reply["choices"]]
-        if channel == "rest":
-            dispatcher.utter_message(text=reply["text"], buttons=buttons, json_message=reply)
-            return
         quotes = [f"You said, on {item['told']}: “{item['excerpt']}”" for item in reply["evidence"][:5]]
         words = "\n".join([reply["text"], *quotes * (reply["act"] == "answered")])
-        dispatcher.utter_message(text=escape(words) if channel == "slack" else words, buttons=buttons)
+        dispatcher.utter_message(
+            text=escape(words) if channel == "slack" else words,
+            buttons=buttons,
+            json_message=reply if channel == "rest" else None,
+        )
 
 
 class Converse(Action):  # type: ignore[misc]

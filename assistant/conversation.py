@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from assistant.dialogue import answering, forget_requests, slash_commands, telling, wording
+from assistant.dialogue import answering, forget_requests, slash_commands, small_talk, telling, undoing, wording
+from assistant.dialogue.changed_plans import with_changed_plans
 from assistant.dialogue.intents import Intent, agrees, read_intent
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
 from assistant.dialogue.turn import Models, Outcome, Turn
 from assistant.language.dates import Clock, ImpossibleDate
+from assistant.language.headings import headings
 from assistant.language.moods import plainly_asks
 from assistant.looking_back import passed_plans, requests
 from memory_store.backups import Backups
@@ -20,7 +22,8 @@ from memory_store.store import Store
 LONGEST_MESSAGE = 100_000
 YEARS = range(1800, 2201)
 TAKEN_AS_QUESTION = "I took that as a question and saved nothing; put /note before it to keep it."
-SMALL_TALK = "I keep your memories and answer questions about them; “help” shows how. I saved nothing from that."
+KEPT = "All right, I've kept it."
+NOT_FORGOTTEN = "That was no “yes”, so I forgot nothing."
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,10 @@ class Assistant:
             check(text)
             if once and not self.store.receipts.add(f"message {once}"):
                 return Reply("That message had reached me already, and I dealt with it once.", "chat"), turn.state
-            return respond(turn, only)
+            reply, state = respond(turn, only)
+            if turn.state.to_forget and not state.to_forget and reply.act != "forgot" and reply.text != KEPT:
+                reply = replace(reply, text=f"{reply.text}\n{NOT_FORGOTTEN}")
+            return reply, state
 
         return self.act(step, at, text)
 
@@ -100,7 +106,11 @@ def respond(turn: Turn, only: str | None) -> Outcome:
     if outcome := slash_commands.run(turn, only == "ask") or answering.chosen_person(turn):
         return outcome
     intent = read_intent(turn.models.reader, turn.text)
-    if only == "ask" and (intent.act in ("yes", "no", "undo") or not intent.clauses):
+    if intent.act != "page" and only != "tell" and (refusal := small_talk.refusal(turn.text)):
+        return turn.only(Reply(refusal, "chat"))
+    if next(headings(turn.text, turn.clock), None):
+        intent = Intent("page", intent.clauses)
+    if only == "ask" and (intent.act in ("yes", "no", "undo", "redo") or not intent.clauses):
         return turn.only(Reply("That is not a question, so I saved and changed nothing.", "chat"))
     if only == "ask" and intent.act not in ("ask", "why", "help"):
         intent = Intent("ask", intent.clauses, intent.clauses)
@@ -111,6 +121,8 @@ def respond(turn: Turn, only: str | None) -> Outcome:
             return telling.tell(turn, intent.clauses, None)
         case "tell":
             return tell_and_ask(turn, intent)
+        case "ask" if small_talk.WANTS_REMINDING.search(turn.text):
+            pass
         case "ask":
             if looked_back := requests.requested(turn, intent.question):
                 return looked_back
@@ -125,11 +137,13 @@ def respond(turn: Turn, only: str | None) -> Outcome:
         case "yes" if turn.state.to_forget:
             return forget_requests.go_ahead(turn)
         case "no" | "undo" if turn.state.to_forget:
-            return turn.only(Reply("All right, I've kept it.", "chat"))
+            return turn.only(Reply(KEPT, "chat"))
         case "yes" | "no" if turn.state.to_settle:
             return passed_plans.settle(turn, intent.act == "yes")
         case "undo":
-            return telling.undo(turn)
+            return undoing.undo(turn)
+        case "redo":
+            return undoing.redo(turn, lambda then: respond(then, "tell"))
         case "wrong":
             return telling.wrong(turn, intent.clauses)
         case "why":
@@ -138,13 +152,17 @@ def respond(turn: Turn, only: str | None) -> Outcome:
             return turn.only(Reply(wording.HELP, "chat"))
         case "yes" | "no":
             return turn.only(Reply("I wasn't waiting for an answer, so I saved and changed nothing.", "chat"))
+    text = small_talk.reply_to(turn.text)
     if asked := passed_plans.question(turn):
-        return replace(asked[0], text=f"I saved nothing from that. {asked[0].text}", act="chat"), asked[1]
-    return turn.only(Reply(SMALL_TALK, "chat"))
+        return replace(asked[0], text=f"{text} {asked[0].text}", act="chat"), asked[1]
+    return turn.only(Reply(text, "chat"))
 
 
 def tell_and_ask(turn: Turn, intent: Intent) -> Outcome:
-    told, state = telling.tell(turn, intent.clauses, telling.targets_of(turn, intent.clauses))
+    clauses, plans = with_changed_plans(turn, intent.clauses)
+    told, state = telling.tell(turn, clauses, telling.targets_of(turn, clauses) | plans)
+    if small_talk.WANTS_REMINDING.search(turn.text):
+        told = replace(told, text=f"{told.text} {small_talk.NO_REMINDERS}")
     if not intent.question:
         return told, state
     question = turn.text[intent.question[0].start : intent.question[-1].end]

@@ -39,6 +39,7 @@ def copy_first_user(db: str, users: int) -> list[str]:
             execute(f"{first} INSERT INTO {table} SELECT {', '.join(map(_copied, columns))} FROM {copies}")
             if table in TABLES[:5]:
                 execute(f"SELECT setval('{table}_id_seq', {IDS_A_USER * (users + 1)})")
+        execute("UPDATE owners SET derived_by = (SELECT derived_by FROM owners WHERE id = 1)")
         execute("ANALYZE")
     return tokens
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from memory_store.graph import ALWAYS, Days, Floats, Memory
 from memory_store.store import Store
+from qa_engine.answer_kinds import of_the_kind_asked
 from qa_engine.exclusions import ruled_out
 from qa_engine.features import HOPS, attention_inputs
 from qa_engine.lexicon import Lexicon
@@ -104,7 +105,7 @@ class Attender:
         q, m = encoded
         reached = [Reached(slot, *pair) for slot, pair in zip(slots, chances.tolist(), strict=True)]
         likely = [found.slot for found in reached if found.fit > LEAST_FIT]
-        out = ruled_out(self.lexicon, store.knowledge, probe, likely)
+        out = ruled_out(self.lexicon, store, probe, likely)
         reached = [replace(found, fit=RULED_OUT * found.fit) if found.slot in out else found for found in reached]
         live = [n for n, found in enumerate(reached) if found.fit > LEAST_FIT or found.memory.id in also]
         for start in range(0, len(live), WALKED_AT_ONCE):
@@ -117,5 +118,12 @@ class Attender:
                 weight, relation = max((float(steps[0, RELATIONS.index(name)]), name) for name in HOPS)
                 onward = Hop(relation, slot.memory, weight) if weight > 0.5 else None
                 answering, measuring = settled(found, ends[:, 0].tolist(), ends[:, 1].tolist(), probe)
-                reached[n] = replace(reached[n], nodes=found, answering=answering, measuring=measuring, onward=onward)
+                allowed, chosen = zip(*of_the_kind_asked(found, answering, probe), strict=True)
+                reached[n] = replace(
+                    reached[n],
+                    nodes=allowed,
+                    answering=chosen,
+                    measuring=[*measuring, 0][: len(allowed)],
+                    onward=onward,
+                )
         return sorted(reached, key=lambda found: -found.fit)

@@ -116,6 +116,8 @@ def _programs(query: Query, attention: Attention) -> dict[str, float]:
         instead["pick"] = "first" if attention.hop.relation == "next" else "last"
     if query.asked.unit and "days" not in query.asked.words:
         instead["count"] = "sum"  # "how many nights" adds up an amount
+    if query.asked.words[:2] == ["how", "much"]:
+        instead["recap"] = "sum"
     if "how" in query.asked.words and (OWING | CHANGING) & set(query.asked.words):
         instead |= dict.fromkeys(("pick", "sum", "count", "last"), "difference")
     chances: dict[str, float] = defaultdict(float)

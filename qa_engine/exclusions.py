@@ -11,7 +11,9 @@ from memory_store.entities import NEAR_SPELLING
 from memory_store.graph import OWNER, Part
 from memory_store.knowledge import PLACE_RELATIONS, Knowledge
 from memory_store.roles import PERSON_ROLES
+from memory_store.store import Store
 from memory_store.words import DETERMINERS, name_key, stem, stems_of, words_of
+from qa_engine.endings import ended
 from qa_engine.features import AHEAD
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Probe
@@ -20,6 +22,8 @@ from qa_engine.slots import Phrase, Slot
 LABELLED_FACTS = ("code", "size")
 PERSONAL_FACTS = (*LABELLED_FACTS, "kept-in", "owns", "home", "employer", "job", "age", "birthday", "allergy")
 WISHING = AHEAD | {"say", "said", "mention", "mentioned", "need", "think", "thought", "consider", "wish"}
+TAKING = frozenset(("take", "taken", "took", "had", "gave", "give", "given"))
+MEDICINES = frozenset(("tablet", "tablets", "pill", "pills", "meds", "medicine", "medication", "dose"))
 MEANT_ALIKE = 0.55
 
 
@@ -87,7 +91,17 @@ def _wishes(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     return (slot for slot in slots if asks_deed and slot.memory.status == "wish")
 
 
-def ruled_out(lexicon: Lexicon, knowledge: Knowledge, probe: Probe, slots: Sequence[Slot]) -> set[Slot]:
+def _not_doses(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """Tablets that were prescribed or collected were not thereby taken, and a wrong yes here does harm."""
+    if probe.words[0] in ("did", "have", "has") and TAKING & set(probe.words):
+        medical = (slot for slot in slots if slot.memory.topic == "medicine" or MEDICINES & set(probe.words))
+        for slot in (slot for slot in medical if slot.memory.status == "did"):
+            said, deeds = set(words_of(slot.memory.text)), stems_of(" ".join(slot.memory.named("do")))
+            if deeds and not TAKING & said and not set(deeds) & set(map(stem, probe.words)):
+                yield slot
+
+
+def ruled_out(lexicon: Lexicon, store: Store, probe: Probe, slots: Sequence[Slot]) -> set[Slot]:
     """A correction is exempt, since it names what its memory does not yet say."""
     if probe.refers_back:
         return set()
@@ -95,7 +109,9 @@ def ruled_out(lexicon: Lexicon, knowledge: Knowledge, probe: Probe, slots: Seque
         _wishes(probe, slots),
         _with_other_surnames(probe, slots),
         _of_other_kinds(probe, slots),
-        _with_namesakes(knowledge, probe, slots),
+        _with_namesakes(store.knowledge, probe, slots),
+        _not_doses(probe, slots),
+        ended(store, probe, slots),
         _other_facts(lexicon, probe, slots),
     )
     return {slot for found in others for slot in found}

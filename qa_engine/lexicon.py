@@ -1,5 +1,6 @@
 """Word meanings: a fixed vector and a rarity for each common English word."""
 
+import re
 from collections.abc import Sequence
 from itertools import repeat
 from pathlib import Path
@@ -14,6 +15,7 @@ from memory_store.words import WORD, fold, stem
 WORD_SIZE = 128
 EVERYDAY_WORDS = 5000
 COMMONEST = 0.45  # a rarity: about the first 140 words
+WITH_DIGITS = re.compile(r"\b[^\W\d]*\d\w*")  # a code, which is in no language
 Floats = NDArray[np.float32]
 
 
@@ -67,7 +69,7 @@ class Lexicon:
 
     def is_foreign(self, text: str, is_terse: bool) -> bool:
         """Whether most of the words, names aside, are not everyday English: filler, code or another language."""
-        words = [fold(word) for word in WORD.findall(text) if word.islower() and len(word) > 1]
+        words = [fold(word) for word in WORD.findall(WITH_DIGITS.sub("", text)) if word.islower() and len(word) > 1]
         everyday = int((self.ranks(words) < EVERYDAY_WORDS).sum())
         # In a terse message, "birria at zaragoza w moose", the rest may be names in lower case.
         return len(words) > (6 if everyday and is_terse else 3) and 3 * everyday < len(words)

@@ -55,4 +55,4 @@ class StoryAnswerer:
             questions=np.array([len(said)]),
         )
         chances = softmax(logits[0])
-        return StoryAnswer(self.vocabulary.answers[chances.argmax()], float(chances.max()), attention[0, :, :-1].T)
+        return StoryAnswer(self.vocabulary.answers[int(chances.argmax())], float(chances.max()), attention[0, :, :-1].T)

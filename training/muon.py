@@ -17,7 +17,7 @@ def orthogonal(x: Tensor) -> Tensor:
     """A Newton-Schulz iteration on a stack of matrices."""
     if x.shape[1] > x.shape[2]:
         return orthogonal(x.mT).mT
-    x = nn.functional.normalize(x, dim=(1, 2))
+    x = x / x.norm(dim=(1, 2), keepdim=True).clamp(min=1e-12)
     for _ in range(STEPS):
         gram = x @ x.mT
         x = x.baddbmm(gram.baddbmm(gram, gram, beta=B, alpha=C), x, beta=A)

@@ -58,7 +58,9 @@ def unknown(turn: Turn, answer: Answer) -> Reply:
     matched = [match.memory for match in reversed(answer.matches)]
     near = distinct([*matched, *by_words(turn, answer, MOST_NEAREST), *passed_over(answer, LEAST_BEARING)])
     near = near or [found.memory for found in answer.attention.reached[:1]]
-    if not near:
+    if turn.models.lexicon.is_foreign(turn.text, is_terse=False):
+        text = "I don't know. I understand questions only in English."
+    elif not near:
         text = "I don't know: you haven't told me anything like that."
     elif answer.operation == "count" and (sure := sum(found.fit > SURE for found in answer.attention.reached)) > 1:
         text = f"I can't give an exact count: {sure:,} memories clearly fit, and others might. The nearest are:"

@@ -9,13 +9,13 @@ from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
 from assistant.dialogue.turn import Outcome, Turn
 from assistant.language.reading import Clause
-from assistant.recording.forgetting import forget, passages_behind
+from assistant.recording.forgetting import forget, passages_behind, without
 from memory_store.graph import Memory, Passage
 from memory_store.words import stems_of, words_of
 
 EVERYTHING = re.compile(r"\b(?:everything|anything|all|every)\b(?! about (?:it|that))", re.I)
 WHOLE_DIARY = re.compile(r"\b(?:everything|all my (?:data|memories|entries))\W*$", re.I)
-LEAST_FIT, RARE = 0.05, 0.6
+LEAST_FIT, RARE, MOST_STAYING = 0.05, 0.6, 5
 
 
 def _meant(turn: Turn, clause: Clause, clauses: Sequence[Clause]) -> list[Memory]:
@@ -55,7 +55,10 @@ def ask_about(turn: Turn, memories: Sequence[Memory]) -> Outcome:
     quotes = [
         f"  “{wording.shortened(entries[one.entry_id][one.start : one.end].strip(' ,;'), 400)}”" for one in passages
     ]
-    text = "\n".join(["This would go for good:", *quotes, "Forget it? (yes or no)"])
+    rests = (without(text, [one for one in passages if one.entry_id == key]) for key, text in entries.items())
+    staying = [f"  “{wording.shortened(rest, 400)}”" for rest in rests if len(words_of(rest)) > 1][:MOST_STAYING]
+    lines = ["This would go for good:", *quotes, *["The rest would stay:"] * bool(staying), *staying]
+    text = "\n".join([*lines, "Forget it? (yes or no)"])
     pending = [[one.entry_id, one.start, one.end] for one in passages]
     reply = Reply(text, "confirm", evidence=evidence_for(turn.store, memories), choices=("Yes", "No"))
     return reply, State(turn.state.context, turn.state.last, to_forget=pending)

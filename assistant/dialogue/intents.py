@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.language import labels
-from assistant.language.moods import FORGETTING, as_a_question, plainly_asks, plainly_tells
+from assistant.language.moods import FORGETTING, addresses_us, as_a_question, plainly_asks, plainly_tells
 from assistant.language.pronouns import is_pronoun
 from assistant.language.reader import Reader
 from assistant.language.reading import Clause, certain
@@ -21,6 +21,12 @@ BARE_COMMANDS = ("undo", "why", "yes", "no", "help", "wrong", "chat")
 FRAGMENT = re.compile(
     r"(?P<fix>\*[\w' ]{1,30})|(?P<more>[Ww]ith(?: [A-Z]\w+,?| and| &)+\.?)|(?P<plan>[Rr]emind me to [^?]+)"
 )
+REDO = re.compile(
+    r"(?:(?:no|oh|oops|wait|sorry|please|can you|could you)\W+){0,3}"
+    r"(?:redo(?: that| it)?|undo (?:the|that|my) undo|(?:put|bring) (?:it|that) back|restore (?:it|that))"
+    r"(?:\W+(?:please|pls))?",
+    re.I,
+)
 SURELY_ASKS = 0.65
 # These must work whatever the tagger makes of them.
 FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no", "n": "no", "help": "help"}
@@ -28,7 +34,7 @@ FIXED_WORDS = {"undo": "undo", "why": "why", "yes": "yes", "y": "yes", "no": "no
 
 @dataclass(frozen=True)
 class Intent:
-    """`act` is page, tell, ask, forget or a bare command. A statement may bring a `question` with it."""
+    """`act` is page, tell, ask, forget, redo or a bare command. A statement may bring a `question` with it."""
 
     act: str
     clauses: Sequence[Clause]
@@ -41,6 +47,10 @@ def _ends_sentence(text: str, clause: Clause) -> bool:
 
 def _may_ask(clause: Clause) -> bool:
     return clause.chance_of(*ASKING) > 0.1 and clause.type not in (*BARE_COMMANDS, "forget")
+
+
+def _tells_nothing(clause: Clause) -> bool:
+    return clause.chance_of(*ASKING, *BARE_COMMANDS) > 0.5 and len(words_of(clause.text)) <= 2 * LONGEST_SMALL_TALK
 
 
 def _orders_forgetting(clause: Clause) -> bool:
@@ -64,7 +74,11 @@ def read_intent(reader: Reader, text: str) -> Intent:
     intent = intent_of(text, reader.read(text))
     if intent.act == "tell" and (question := as_a_question(text)) != text:
         clauses = reader.read(question)
-        return Intent("ask", clauses, clauses) if any(map(_may_ask, clauses)) else intent
+        if any(_may_ask(clause) or (clause.parts and clause.chance_of(*ASKING) > 0.1) for clause in clauses):
+            return Intent("ask", clauses, clauses)
+    if intent.act == "tell" and addresses_us(text) and all(map(_tells_nothing, intent.clauses)):
+        # Kept as a note, a question that was not understood would later be quoted as an answer.
+        return Intent("why" if any(one.chance_of("why") > 0.6 for one in intent.clauses) else "chat", intent.clauses)
     return intent
 
 
@@ -73,6 +87,8 @@ def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
         return Intent("page", clauses)
     if fixed := FIXED_WORDS.get(text.strip(" /.!?\n").lower()):
         return Intent(fixed, clauses)
+    if REDO.fullmatch(text.strip(" /.!?\n")):
+        return Intent("redo", clauses)
     if len(clauses) == 1 and text.rstrip().endswith("?") and _may_ask(clauses[0]):
         clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]
     if len(clauses) == 1 and (kind := _kind_of_fragment(text)):

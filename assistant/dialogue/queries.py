@@ -34,6 +34,11 @@ OPTION_OPENING = re.compile(
     re.I,
 )
 PAST = re.compile(r"\b(?:did|was|were|used|had|before|previous\w*|old|former\w*|first|then|original\w*)\b", re.I)
+AHEAD = re.compile(
+    r"\b(?:will|am i|are we|going to|coming up|planned|upcoming|due"
+    r"|(?:have (?:i|we) got|do (?:i|we) have)(?: \w+)? on)\b",
+    re.I,
+)
 WHICH_SIDE = re.compile(r"\b(?:before or after|after or before)\b", re.I)
 LONGEST_OPTION = 5
 # A follow-up's part takes the place of the earlier question's parts of the same kind.
@@ -177,7 +182,7 @@ class QueryBuilder:
 
     def _days(self, clause: Clause, refers_back: bool) -> tuple[Days | None, int | None]:
         """The time in a correction may be the new one, so it filters nothing."""
-        ahead = re.search(r"\b(?:will|am i|are we|going to|coming up|planned|upcoming|due)\b", clause.text, re.I)
+        ahead = AHEAD.search(clause.text)
         days = stated_days(clause, replace(self.clock, future=bool(ahead) and not refers_back))
         # "What did I buy for Christmas" says nothing of when.
         if refers_back or any(part.role == "when" and part.lead == "for" for part in clause.parts):

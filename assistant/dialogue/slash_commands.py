@@ -3,37 +3,21 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 
 from assistant.dialogue import telling
 from assistant.dialogue.quoting import evidence_for
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.turn import Outcome, Turn
-from assistant.language.dates import Clock, resolve
-from assistant.language.time_words import MONTHS, WEEKDAYS, normal_form
+from assistant.language.headings import filed_day
 from assistant.looking_back import requests
 
 COMMAND = re.compile(r"\s*/(note|find|recap|show|onthisday|upcoming|unseen)(?:[ \t]+|\r?\n|$)(.*)", re.I | re.S)
-DAY_PREFIX = re.compile(r"(\d{4}-\d\d-\d\d)(?::?\s+)(?=\S)|([^:\n]{3,40})(?::\s+|\r?\n\s*)(?=\S)")
-DAY_WORDS = re.compile(
-    rf"(?:(?:{'|'.join((*MONTHS, *WEEKDAYS))}|yesterday|today|last|night|day|ago|[\d/.-]+(?:th)?)(?: |$))+"
-)
 MOST_FOUND = 20
 LISTS: dict[str, Callable[[Turn], Outcome]] = {
     "onthisday": requests.on_this_day,
     "upcoming": requests.coming_up,
     "unseen": requests.not_seen,
 }
-
-
-def filed_day(text: str, clock: Clock) -> tuple[date | None, str]:
-    """Split "3 May: words" into the day and the words."""
-    found = DAY_PREFIX.match(text)
-    if found and DAY_WORDS.fullmatch(normal_form(phrase := found[1] or found[2])) and not phrase.isdigit():
-        days = resolve(phrase, clock)
-        if days and days.first == days.last:
-            return days.first, text[found.end() :]
-    return None, text
 
 
 def note(turn: Turn, text: str) -> Outcome:

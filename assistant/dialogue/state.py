@@ -27,6 +27,13 @@ class Asked:
 
 
 @dataclass(frozen=True)
+class Undone:
+    text: str
+    at: str
+    day: str | None
+
+
+@dataclass(frozen=True)
 class State:
     context: Context = field(default_factory=Context)
     last: Asked | None = None
@@ -35,6 +42,7 @@ class State:
     forgot: bool = False  # whether the last change was to forget
     to_settle: list[int] = field(default_factory=list)  # the passage of a plan that waits for a yes or no
     shown: list[list[int]] = field(default_factory=list)  # the memories behind each line of the last recap
+    undone: Undone | None = None
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -44,4 +52,5 @@ class State:
         if not saved:
             return cls()
         last = saved["last"] and Asked(**{**saved["last"], "context": Context(**saved["last"]["context"])})
-        return replace(cls(**saved), context=Context(**saved["context"]), last=last)
+        undone = Undone(**saved["undone"]) if saved.get("undone") else None
+        return replace(cls(**saved), context=Context(**saved["context"]), last=last, undone=undone)

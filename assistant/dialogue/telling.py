@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -11,13 +12,15 @@ from assistant.dialogue.repairs import REPAIR_KINDS, signature
 from assistant.dialogue.reply import Act, Reply
 from assistant.dialogue.state import Context, State
 from assistant.dialogue.turn import Outcome, Turn
-from assistant.language.dates import ImpossibleDate
-from assistant.language.pronouns import mentions_in, resolve_pronouns
+from assistant.language.dates import ImpossibleDate, resolve
+from assistant.language.pronouns import is_pronoun, mentions_in, resolve_pronouns
 from assistant.language.reading import Clause
 from assistant.recording.edits import LINK_KINDS, Change, change_for, links_for
 from assistant.recording.recorder import STATEMENTS, memory_at, passage_of
 from assistant.recording.timing import clock_of, stated_days
 from memory_store.graph import Edit, Entry, Memory, Passage
+from memory_store.words import stems_of, words_of
+from qa_engine.attention import Reached
 
 EDITING = ("fix", "more", "retract", "drop", "add")
 # A fix must also find something to change, so it may be less sure of its memory than other edits.
@@ -31,6 +34,21 @@ def _is_bare(clause: Clause) -> bool:
     """ "No, it was at Zuni" names only what is new, so it can only mean what was just spoken of."""
     is_sure = clause.type == "fix" or clause.chance_of("more") > 0.9
     return is_sure and len({part.role for part in clause.parts} - {"old"}) == 1 and len(clause.text) <= LONGEST_BARE
+
+
+def _points_back(clause: Clause) -> bool:
+    """ "He moved it to Sunday" names no event, so "it" is what was just spoken of."""
+    return "it" in words_of(clause.text) and all(part.role == "when" or is_pronoun(part.text) for part in clause.parts)
+
+
+def _on_the_old_day(turn: Turn, clause: Clause, reached: Sequence[Reached]) -> Memory | None:
+    """ "The date is Sunday, not Friday" means the plan that is on a Friday, however well another date fits."""
+    with suppress(ImpossibleDate):
+        wrong = [resolve(text, replace(turn.clock, future=True)) for text in clause.named("old")]
+        named = set(stems_of(" ".join(clause.named("with", "who", "place", "thing"))))
+        plans = (one.memory for one in reached if one.memory.status == "plan" and one.memory.days in wrong)
+        return next((plan for plan in plans if named <= set(stems_of(plan.text))), None)
+    return None
 
 
 def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
@@ -48,9 +66,14 @@ def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
         reached = turn.models.engine.attender.attend(turn.store, probe).reached
         if clause.type in ("drop", "add") and probe.days:
             reached = [found for found in reached if found.memory.days.overlaps(probe.days)]
-        if reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" or probe.days else LEAST_FIT_UNCHECKED):
+        in_play = [one for one in reached if one.memory.id in turn.state.context.chosen]
+        if on_old_day := _on_the_old_day(turn, clause, reached):
+            targets[clause] = on_old_day
+        elif in_play and clause.type == "fix" and _points_back(clause):
+            targets[clause] = in_play[0].memory
+        elif reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" or probe.days else LEAST_FIT_UNCHECKED):
             targets[clause] = reached[0].memory
-        elif _is_bare(clause) and (in_play := [one for one in reached if one.memory.id in turn.state.context.chosen]):
+        elif _is_bare(clause) and in_play:
             targets[clause] = in_play[0].memory
     return targets
 
@@ -112,7 +135,7 @@ def _described(turn: Turn, edit: Edit) -> str:
         return f"Saved: {'; '.join(' '.join(link) for link in edit.change['links'])}."
     opening = {
         "happened": "Saved for",
-        "more": "Added. Now",
+        "more": "Corrected. Now" if edit.change.get("remove") else "Added. Now",
         "drop": "I'll leave out",
         "wrong": "I'll leave out",
         "add": "I'll include",
@@ -133,7 +156,9 @@ def _doubts(turn: Turn, clauses: Sequence[Clause], edits: Sequence[Edit]) -> lis
             doubts.append(f"{error} Which day was it?")
         else:
             if clause.type in EDITING and clause.type != "more" and clause.start not in edited and clause.parts:
-                doubts.append("I changed nothing: say which event and what is right, as in “the run was 5 km, not 4”.")
+                doubts.append(
+                    "I changed nothing: name the event, what is right and what was wrong: “the run was 5 km, not 4”."
+                )
     return list(dict.fromkeys(doubts))
 
 
@@ -181,19 +206,3 @@ def wrong(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
         return tell(turn, [complaint], {complaint: chosen[0]})
     advice = "“don't count the one on Monday”, “you missed Tuesday's” or “it was Ana, not Jon”"
     return turn.only(Reply(f"Sorry. What is off? You can say {advice}, or “undo”.", "clarify"))
-
-
-def undo(turn: Turn, entry_id: int | None = None) -> Outcome:
-    """Take back an entry: the last one, unless another is named."""
-    if turn.state.forgot and entry_id is None:
-        text = "Forgetting is final, so I changed nothing. “undo” again removes the last saved message."
-        return Reply(text, "chat"), State()
-    journal = turn.store.journal
-    entry = journal.latest() if entry_id is None else next(iter(journal.entries([entry_id])), None)
-    if not entry:
-        return turn.only(Reply("There is nothing to undo.", "chat"))
-    if entry.import_id:
-        text = "The last change was an import, so I changed nothing. “memwalk imports undo” takes it back whole."
-        return turn.only(Reply(text, "chat"))
-    turn.recorder.remove(entry)
-    return Reply(f"Undone: “{wording.shortened(entry.text, 200)}”", "corrected"), State()

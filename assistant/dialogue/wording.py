@@ -13,7 +13,7 @@ MOST_LISTED = 8
 PREPOSITIONS = ("at", "in", "to", "from", "on", "near", "around", "round", "along", "via", "for", "by", "with")
 SAVED_AS = {
     "did": "Saved for {day}",
-    "other": "Saved as someone else's news for {day}",
+    "other": "Saved for {day}, as about someone else",
     "not": "Saved as not happening, for {day}",
     "wish": "Saved as a wish, not an event",
     "plan": "Saved as a plan for {day}",
@@ -29,13 +29,14 @@ HELP = """Tell me about your life, and ask me later. For example:
   my bike lock code is 4471                                 saves a fact
   where did we eat before Dune?   who with?                 asks, and follows up
   how many films this year?   what did I do last weekend?   counts, and looks back
-  recap March   what's coming up?   on this day             reviews, and reminds
+  recap March   what's coming up?   on this day             reviews, and lists plans
   why?                                                      shows the weights and what lost
   no, it was Tuesday   Ana came too   don't count that one  corrects
   Kizuki is a ramen place   Jon is short for Jonathan       teaches
-  undo   forget the dinner with Sam                         takes back, or erases for good
+  undo   redo   forget the dinner with Sam                  takes back, or erases for good
   /note any text   /note 3 May: any text                    keeps words, and never obeys them
-  /find boiler                                              finds entries by their words"""
+  /find boiler                                              finds entries by their words
+I can't send reminders, give advice or look things up, and I read English only."""
 
 
 def listed(items: Sequence[str], joint: str = "and") -> str:
@@ -117,8 +118,15 @@ def label(memory: Memory, today: date) -> str:
 
 
 def dated(memory: Memory, today: date) -> str:
-    status = {"not": " (did not happen)", "plan": " (planned)", "wish": " (a wish)"}.get(memory.status, "")
+    off = " (called off)" if memory.days.first > today else " (did not happen)"
+    status = {"not": off, "plan": " (planned)", "wish": " (a wish)"}.get(memory.status, "")
     return f"{days_name(memory.days, today)}: {summary(memory)}{status}"
+
+
+def _saved_as(memory: Memory, today: date) -> str:
+    """Where the summary names whom it happened to, that says enough: a wife's death is not "someone else's news"."""
+    status = "did" if memory.status == "other" and memory.named("who") else memory.status
+    return SAVED_AS[status].format(day=days_name(memory.days, today))
 
 
 def saved(memories: Sequence[Memory], day: date, today: date) -> str:
@@ -129,9 +137,7 @@ def saved(memories: Sequence[Memory], day: date, today: date) -> str:
         return f"Saved. I had that already, so it counts once: {listed([summary(memory) for memory in understood])}."
     sentences = [
         f"{opening}: {'; '.join(map(summary, group))}."
-        for opening, group in groupby(
-            understood[:MOST_LISTED], lambda memory: SAVED_AS[memory.status].format(day=days_name(memory.days, today))
-        )
+        for opening, group in groupby(understood[:MOST_LISTED], lambda memory: _saved_as(memory, today))
     ]
     more = len(understood) - MOST_LISTED
     return " ".join(sentences) + (f" And {more} more." if more > 0 else "")

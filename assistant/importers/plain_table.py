@@ -1,4 +1,4 @@
-"""Any table with a column of dates and a column of text."""
+"""Any table with a column of dates and a column of text. Its other cells follow the text, each after its heading."""
 
 from collections.abc import Iterator
 
@@ -39,6 +39,13 @@ def read(sheet: Sheet, setting: Setting) -> Iterator[Found]:
             raise Skip("it has more cells than the header")
         # Commas in a last cell that was typed without quotes.
         text = ", ".join(["\n".join(filter(None, row.all(*texts))), *row.overflow])
+        others = zip(sheet.headings, row.cells, strict=False)
+        labelled = [
+            f"{name} {cell}".strip()
+            for name, cell in others
+            if cell and name not in (dated, "time", *texts) and name.split()[-1:] != ["id"]
+        ]
+        text = ", ".join([text, *labelled]) if text else text
         return Record(text, when, f"table {when} {' '.join(text.split())}")
 
     return sheet.each(entry)

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from assistant.language import labels
 from assistant.language.moods import plainly_tells
-from assistant.language.parts import is_name, items_of, make_part
+from assistant.language.parts import as_typed, is_name, items_of, make_part, without_former
 from assistant.language.reading import Clause
 from assistant.language.segments import as_whole_words, gaps, mended, segments
 from assistant.language.tokens import Span, tokenize, windows
@@ -120,8 +120,15 @@ class Reader:
             kind = labels.CLAUSE_TYPES[int(types[row].argmax())] if span in marked else "note"
             topic = labels.TOPICS[int(topics[row].argmax())]
             rows = [n for n, (word, _) in enumerate(parts, len(clauses)) if span[0] <= word < span[1]]
-            items = [(n, at) for n in rows for at in items_of(text, offsets[n], ROLES[int(roles[n].argmax())], topic)]
-            found = (make_part(text, at, roles[n], keys[n], topic, said) for n, at in items)
+            named = ((n, ROLES[int(roles[n].argmax())]) for n in rows)
+            items = {
+                as_typed(text, at, role, topic): n
+                for n, role in named
+                for at in items_of(text, offsets[n], role, topic)
+            }
+            found = without_former(
+                [make_part(text, at, roles[n], keys[n], topic, said) for at, n in items.items()], said
+            )
             described = types[row], topics[row], operations[row], targets[row], vectors[row], keys[row]
             return Clause(*offsets[row], said, kind, *described, tuple(part for part in found if is_name(part.text)))
 

@@ -111,6 +111,11 @@ def normal_form(phrase: str) -> str:
     text = re.sub(r"['’]s\b|(?<=year|ther)s(?= day| eve)|\bback (?=in|on)|['’]", "", phrase.lower())
     text = re.sub(r"\d*[a-z]+", _spelt_out, with_digits(text).replace("fortnight", "2 week"))
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "th", text)
+    text = re.sub(
+        r"\b(?:(?:half|quarter|\d+) past|quarter to|half|at \d+ to) \d\d?\b(?! (?:day|week|month))|\b\d\d? o ?clock",
+        " ",
+        text,
+    )
     text = re.sub(r"\b\d+(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\b\d+:\d\d\b|\bat \d\d?$", " today " * ("this" in text), text)
     text = re.sub(r"\b(?:the|of|on|at|from|just|about|around)\b|,|(?<!\d)\.|\.$", " ", text)
     return " ".join(re.sub(r"\ba 2\b", "2", text).replace("–", "-").split())

@@ -20,10 +20,12 @@ from assistant.looking_back import reminders
 from assistant.looking_back.recap import recap
 from assistant.recording.timing import stated_days
 from memory_store.graph import Days
+from memory_store.words import words_of
 from qa_engine.programs import OPERATIONS, TARGETS
 
 AHEAD = timedelta(30)
 LEAST_TRIP_FIT, MOST_BEHIND_A_LINE = 0.2, 200
+BARE_RECAP = re.compile(r"recap (?:of |for )?((?:this |last )?\w+(?: \d{4})?)", re.I)
 OWN_PERIOD = re.compile(r"\b(week|month|year)(?:ly)?\b", re.I)
 
 
@@ -96,7 +98,9 @@ def show(turn: Turn, number: str) -> Outcome:
 
 def requested(turn: Turn, clauses: Sequence[Clause]) -> Outcome | None:
     clause = main_clause(clauses)
-    if OPERATIONS[int(clause.operations.argmax())] != "recap":
+    if (bare := BARE_RECAP.fullmatch(turn.text.strip(" .?"))) and (named := resolve(bare[1], turn.clock)):
+        return recap_of(turn, named)
+    if OPERATIONS[int(clause.operations.argmax())] != "recap" or words_of(clause.text)[:2] == ["how", "much"]:
         return None
     replies: dict[str, Callable[[], Outcome | None]] = {
         "amount": lambda: recap_of(turn, days) if (days := _period_meant(turn, clauses)) else None,
@@ -106,4 +110,10 @@ def requested(turn: Turn, clauses: Sequence[Clause]) -> Outcome | None:
     }
     target = TARGETS[int(clause.targets.argmax())]
     is_general = target == "amount" or not clause.named("with", "who", "place", "thing")
+    if (
+        target == "none"
+        and (asked := turn.builder(turn.state.context).probe(clause, clauses).days)
+        and asked.first > turn.today
+    ):
+        target = "activity"
     return replies[target]() if target in replies and is_general else None

@@ -23,6 +23,7 @@ FROM_NOW = re.compile(r"\b(?:to(?:day|night|morrow)|yest\w*|yday|ago|last|this|n
 MISTOLD = re.compile(r"\b(?:said|told you|wrote|put down|typed|not)\b", re.I)
 NEGATION = re.compile(r"\bnot\b|n['’]?t\b|\b(?:never|wrong|said|wrote)\b", re.I)
 CONTENT_ROLES = ("with", "who", "place", "thing", "amount", "detail", "value")
+TITLED = ("film", "tv", "read", "concert", "theatre", "game", "listen")
 LINK_KINDS = ("alias", "teach", "split")
 
 
@@ -63,7 +64,14 @@ def _new_days(clause: Clause, memory: Memory, now: Clock, then: Clock) -> Days |
 
 def change_for(clause: Clause, memory: Memory, entities: Entities, now: Clock, then: Clock) -> Change:
     """What a `fix` or `more` clause changes. Parts that the memory already has only say which memory is meant."""
-    if [part.role for part in clause.parts] == ["old"] and not NEGATION.search(clause.text):
+    roles = [part.role for part in clause.parts]
+    has_only_a_place = memory.named("place") and not memory.named("thing") and memory.topic not in TITLED
+    if clause.type == "fix" and roles == ["thing"] and clause.parts[0].text.istitle() and has_only_a_place:
+        # "No, it was Subko" may name the place or the person, and only the user knows which.
+        if memory.named(*PERSON_ROLES):
+            return {}
+        clause = replace(clause, parts=(replace(clause.parts[0], role="place"),))
+    if roles == ["old"] and not NEGATION.search(clause.text):
         # With nothing else said, "typo, 241" gives what is right.
         role = max(CONTENT_ROLES, key=lambda name: clause.parts[0].roles[ROLES.index(name)] * bool(memory.named(name)))
         clause = replace(clause, parts=(replace(clause.parts[0], role=role),))
@@ -80,7 +88,9 @@ def change_for(clause: Clause, memory: Memory, entities: Entities, now: Clock, t
     ]
     days = _new_days(clause, memory, now, then)
     about_time = any(resolve(text, now) for text in clause.named("old") if not read_amount(text) or not wrong)
-    if clause.type == "fix":
+    # One amount beside another of its kind is more likely its correction than a second one.
+    restates = roles == ["amount"] and clause.chance_of("fix") > 0.2 and any(_competes(a, b) for a in new for b in kept)
+    if clause.type == "fix" or restates:
         new = [part for part in new if part.role in CONTENT_ROLES or any(old.role == part.role for old in wrong)]
         if wrong and not any(_competes(part, old) for part in new for old in wrong) and new:
             new = [replace(new[-1], role=wrong[0].role)] if wrong[0].role != "when" else []

@@ -22,6 +22,9 @@ def slot_of(status: str, topic: str, parts: Sequence[Part]) -> str | None:
     subject = name_key(doers[0].text) if doers and (doers[0].role == "who" or status == "other") else ""
     if status in ("did", "other") and topic in CHANGED_BY_EVENT:
         return f"{subject}|{CHANGED_BY_EVENT[topic]}"
+    things = [part.text for part in parts if part.role == "thing"]
+    if status == "did" and topic == "put" and things and any(part.role in ("place", "value") for part in parts):
+        return "|".join((subject, "kept-in", *sorted(set(stems_of(things[-1])))))[:LONGEST_KEY]
     if status != "fact" or topic not in ONE_AT_A_TIME | QUALIFIED:
         return None
     roles = () if topic in ONE_AT_A_TIME else ("thing",) if topic == "kept-in" else ("thing", "attr")

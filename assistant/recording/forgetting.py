@@ -39,6 +39,12 @@ def _joined(passages: Sequence[Passage]) -> list[Passage]:
     return joined
 
 
+def without(text: str, passages: Sequence[Passage]) -> str:
+    for cut in reversed(_joined(passages)):
+        text = text[: cut.start] + CUT + text[cut.end :]
+    return text
+
+
 def _goes_with(passage: Passage | None, cuts: Sequence[Passage]) -> bool:
     return passage is not None and 2 * sum(map(passage.overlap, cuts)) > passage.end - passage.start
 
@@ -56,10 +62,7 @@ def forget(recorder: Recorder, passages: Sequence[Passage]) -> None:
             journal.move_edit(replace(edit, source=_shifted(edit.source, cuts), target=target))
     for entry in journal.entries(entry_ids):
         store.receipts.add(entry.origin)
-        text = entry.text
-        for cut in reversed([cut for cut in cuts if cut.entry_id == entry.id]):
-            text = text[: cut.start] + CUT + text[cut.end :]
-        if words_of(text):
+        if words_of(text := without(entry.text, [cut for cut in cuts if cut.entry_id == entry.id])):
             journal.rewrite(replace(entry, text=text))
         else:
             journal.remove(entry.id)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from assistant.language import labels
+from assistant.language.headings import headings
 from assistant.language.moods import FORGETTING
 from assistant.language.pronouns import Mention, all_fit, is_pronoun, mentions_in, resolve_pronouns
 from assistant.language.reader import Reader
@@ -79,15 +80,24 @@ class Recorder:
         mentions = self._mentions_before(entry, before, clauses)
         commands = [edit.source for edit in edits if edit.kind not in LINK_KINDS]
         told: list[Memory] = []
+        days, dated, first_of_day = list(headings(entry.text, clock_of(entry)))[::-1], entry, 0
         for number, clause in enumerate(clauses):
             passage = passage_of(entry, clause)
+            # Under a heading, a page reads as a note that is filed under that day.
+            while days and days[-1][0] <= clause.start:
+                _, heading_end, day = days.pop()
+                dated, first_of_day = replace(entry, day=day), len(told)
+            if dated is not entry and clause.end <= heading_end:
+                continue
             if passage in given:
                 told.append(self._add(given_memory(entry, clause, given[passage], number)))
                 continue
             clause = replace(clause, parts=resolve_pronouns(self.lexicon, clause.parts, mentions))
             mentions += mentions_in(clause.parts, clause.topic)
             if 2 * sum(map(passage.overlap, commands)) <= clause.end - clause.start:
-                memory = self._memory_of(entry, clause, told, list(rest_of_sentence(entry, clauses, number)))
+                memory = self._memory_of(
+                    dated, clause, told[first_of_day:], list(rest_of_sentence(entry, clauses, number))
+                )
                 told.append(self._add(replace(memory, follows=follows)))
         for edit in edits:
             self._apply(edit, entry, clauses)

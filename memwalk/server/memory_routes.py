@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from assistant.browsing import changes, views
-from assistant.dialogue import slash_commands, telling
+from assistant.dialogue import slash_commands, undoing
 from assistant.dialogue.turn import Outcome, Turn
 from memwalk.server.access import ThisVisitor, Visitor
 
@@ -110,7 +110,7 @@ def merge(visitor: ThisVisitor, pair: Merge, zone: str | None = None) -> dict[st
 
 @router.post("/undo")
 def undo(visitor: ThisVisitor, chosen: Undo) -> dict[str, Any]:
-    return _act(visitor, None, lambda turn: telling.undo(turn, chosen.entry))
+    return _act(visitor, None, lambda turn: undoing.undo(turn, chosen.entry))
 
 
 @router.post("/forget")

@@ -38,21 +38,26 @@ class SentenceEncoder(nn.Module):
 class MemN2N(nn.Module):
     """Adjacent weight tying: one hop's output embedding C is the next one's input embedding A, and B is the first."""
 
-    def __init__(self, words: int, answers: int, combiner: Combiner = "sum", mlp_score: bool = False) -> None:
+    def __init__(
+        self, words: int, answers: int, combiner: Combiner = "sum", mlp_score: bool = False, nonlinear: bool = False
+    ) -> None:
+        """A `nonlinear` one has a rectified layer after each hop."""
         super().__init__()
         self.encoders = nn.ModuleList(SentenceEncoder(words, combiner) for _ in range(HOPS + 1))
         self.temporal = nn.Parameter(0.1 * torch.randn(HOPS + 1, OLDEST + 1, D))
         self.f_s = nn.Sequential(nn.Linear(3 * D, D), nn.Tanh(), nn.Linear(D, 1)) if mlp_score else None
         self.answer = nn.Linear(D, answers)
+        self.updates = nn.ModuleList(nn.Linear(D, D) for _ in range(HOPS * nonlinear))
 
     def forward(self, batch: Stories) -> Tensor:
         encoded = [encoder(batch.sentences) for encoder in self.encoders]
         times = self.temporal[:, batch.ages(OLDEST)]
         memories = [rows(table, batch.stories) + time for table, time in zip(encoded, times, strict=True)]  # [B, T, D]
         u, padding = rows(encoded[0], batch.questions), batch.padding
-        for m, c in pairwise(memories):
+        for hop, (m, c) in enumerate(pairwise(memories)):
             p = (self.score(m, u[:, None]) + padding).softmax(1)
             u = u + (p[..., None] * c).sum(1)
+            u = u + self.updates[hop](u).relu() if self.updates else u
         logits: Tensor = self.answer(u)
         return logits
 

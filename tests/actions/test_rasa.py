@@ -68,7 +68,7 @@ def test_a_dialogue_through_the_real_rasa(rasa, server, serve, tmp_path):
 
     steps = "/log", "played squash", "yesterday", "Zebulon", "the Racquet Club"
     assert [say(step).split()[0] for step in steps] == ["What", "When?", "Who", "Where?", "Saved"]
-    assert say("who did I play squash with?") == "Zebulon."
+    assert say("who did I play squash with?").startswith("Zebulon.\nYou said")
     assert "nothing was saved" in [say(step) for step in ("/log", "played chess", "/cancel")][-1]
     for stranger in {"token": "wrong"}, {"token": None}, {"token": None, "input_channel": "telegram"}:
         assert "whose memories" in say("who did I play squash with?", **stranger)

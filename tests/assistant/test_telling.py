@@ -144,3 +144,30 @@ def test_the_whole_diary_is_not_erased_from_the_chat(chat):
 def test_front_matter_headings_and_days_to_come_are_no_episodes(chat):
     chat("---\nsleep:\n  naps: 2\n---\n**Workout**\nToday I ate a mango.\nI have a checkup on 2025-06-02.")
     assert [memory.named("thing") for memory in chat.memories() if memory.status == "did"] == [["mango"]]
+
+
+@pytest.mark.parametrize("opening", ["", "/note "])
+def test_each_part_of_a_pasted_journal_lies_on_the_day_of_its_heading(chat, opening):
+    chat(
+        f"{opening}Monday 3rd March\nSwam at the lido.\n\n## 9 Mar 2025\nHad lunch at Nopa.\nBought a kettle yesterday."
+    )
+    assert [(memory.topic, memory.days.first.day) for memory in chat.memories()] == [
+        ("swim", 3),
+        ("buy", 8),
+        ("meal", 9),
+    ]
+
+
+@pytest.mark.parametrize("code", ["Birch#77x", "tr0ub4dor&3", "Maple!2026"])
+def test_a_password_is_kept_whole(chat, code):
+    chat(f"my wifi password is {code}.")
+    assert chat("what is my wifi password?").answer == {"values": [code]}
+
+
+def test_when_and_what_time_are_answered_with_a_day_and_a_time(chat):
+    chat("stats midterm mar 20 at 2pm in sid smith")
+    chat("flew to Porto on TP 1331 at 11:45 yesterday")
+    assert chat("when is my midterm").answer == {"dates": ["2025-03-20"]}
+    assert chat("what time did I fly to Porto").answer == {"values": ["11:45"]}
+    assert "midterm" in chat("have I got anything on on the 20th?").text
+    assert chat("recap march").text.startswith("Looking back on March")

@@ -44,23 +44,23 @@ class Recipe:
         return model, self.optimizers(model, self.rate, self.weight_decay)
 
 
-POSITIONED = partial(MemN2N, combiner="position")
+NONLINEAR = partial(MemN2N, nonlinear=True)
 COLUMNS = {
     "attention-lstm": Recipe(AttentionLSTM, "10k", 6, 1e-2, window=20),
     "pyramid-lstm": Recipe(partial(AttentionLSTM, pyramid=True), "1k", 30, 1e-2, 32, window=20),
-    "memn2n-10k": Recipe(MemN2N, "10k", 30, 1e-2, weight_decay=0.5),
+    "memn2n-10k": Recipe(NONLINEAR, "10k", 30, 1e-2, weight_decay=0.3),
     "memn2n-1k": Recipe(MemN2N, "1k", 50, 1e-2, 32, weight_decay=0.5),
-    "memn2n-pe-1k": Recipe(POSITIONED, "1k", 50, 1e-2, 32, weight_decay=0.5),
-    "memn2n-lstm": Recipe(partial(MemN2N, combiner="lstm"), "10k", 8, 8e-3, 128, optimizers=muon),
+    "memn2n-pe-1k": Recipe(partial(MemN2N, combiner="position"), "1k", 50, 1e-2, 32, weight_decay=0.5),
+    "memn2n-lstm": Recipe(partial(NONLINEAR, combiner="lstm"), "10k", 8, 8e-3, 128, optimizers=muon),
     "memn2n-mlp": Recipe(partial(MemN2N, mlp_score=True), "10k", 5, 1e-2),
-    "memn2n-pe-10k": Recipe(POSITIONED, "10k", 30, 1e-2, weight_decay=0.5),
+    "memn2n-pe-10k": Recipe(partial(NONLINEAR, combiner="position"), "10k", 30, 1e-2, weight_decay=0.3),
 }
 DYNAMIC = {
     variant: Recipe(partial(DynamicMemoryNetwork, variant=variant), "10k", 20, 8e-3, optimizers=muon)
     for variant in VARIANTS
 }
 JOINT = {
-    "memn2n": Recipe(POSITIONED, "10k", 24, 8e-3, 128),
+    "memn2n": Recipe(partial(NONLINEAR, combiner="position"), "10k", 24, 8e-3, 128),
     "reader": Recipe(StoryReader, "10k", 16, 3e-3, window=120, optimizers=muon),
 }
 

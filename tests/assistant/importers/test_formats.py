@@ -213,3 +213,19 @@ def test_an_archive_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
         archive.writestr("a.csv", " " * 2000)
     with pytest.raises(MemwalkError, match="limit"):
         gather(path, SETTING)
+
+
+def test_a_tables_other_columns_are_kept(chat, file):
+    chat.take(file("costs.csv", 'Id,Date,Description,Amount\n7,2025-03-01,Stayed at the Savoy,"£1,250"\n'))
+    assert chat.entries() == ["Stayed at the Savoy, amount £1,250"]
+    assert chat("how much was the Savoy?").answer == {"number": 1250}
+
+
+def test_a_journal_in_one_file_gives_an_entry_for_each_dated_heading(chat, file):
+    chat.take(
+        file("journal.md", "# Mine\n## 3 Mar 2025\nSwam at the lido.\n\n## 2025-03-09, Sunday\nHad lunch at Nopa.\n")
+    )
+    assert [(one.topic, one.days.first.day) for one in chat.memories() if one.status == "did"] == [
+        ("swim", 3),
+        ("meal", 9),
+    ]
