@@ -10,6 +10,7 @@ from assistant.dialogue.changed_plans import with_changed_plans
 from assistant.dialogue.intents import Intent, agrees, read_intent
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
+from assistant.dialogue.targets import targets_of
 from assistant.dialogue.turn import Models, Outcome, Turn
 from assistant.language.dates import Clock, ImpossibleDate
 from assistant.language.headings import headings
@@ -160,7 +161,7 @@ def respond(turn: Turn, only: str | None) -> Outcome:
 
 def tell_and_ask(turn: Turn, intent: Intent) -> Outcome:
     clauses, plans = with_changed_plans(turn, intent.clauses)
-    told, state = telling.tell(turn, clauses, telling.targets_of(turn, clauses) | plans)
+    told, state = telling.tell(turn, clauses, targets_of(turn, clauses) | plans)
     if small_talk.WANTS_REMINDING.search(turn.text):
         told = replace(told, text=f"{told.text} {small_talk.NO_REMINDERS}")
     if not intent.question:

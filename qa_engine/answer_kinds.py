@@ -17,7 +17,9 @@ NAMES = ("place", "with", "who", "thing", "do")
 
 
 def _opens_with(probe: Probe, *words: str) -> bool:
-    return [term.word for term in probe.terms if term.source == "own"][: len(words)] == list(words)
+    """ "Whens" is "when is"."""
+    own = [term.word for term in probe.terms if term.source == "own"]
+    return [word.removesuffix("s") for word in own[: len(words)]] == list(words)
 
 
 def of_the_kind_asked(nodes: Sequence[Node], chances: Sequence[float], probe: Probe) -> list[tuple[Node, float]]:

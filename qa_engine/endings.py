@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from memory_store.graph import Memory
 from memory_store.roles import PERSON_ROLES
 from memory_store.store import Store
-from memory_store.words import words_of
+from memory_store.words import DETERMINERS, stems_of, words_of
 from qa_engine.query import Probe
 from qa_engine.slots import Slot
 
@@ -18,6 +18,8 @@ OWED_BY_ME = re.compile(
 )
 REPAYING = re.compile(r"\b(?:paid|repaid|settled|square|(?:gave|given|sent|got)\b.* back|transferred|returned)\b", re.I)
 STOPPING = r"\b(?:stopped(?: taking)?|c[ao]me off|taken (?:me )?off|g[ai]ven? up|quit|sold|got rid of|no longer \w+)"
+DOSE = re.compile(r"\d ?(?:mg|mcg|ml|units)\b", re.I)
+KEEPING = ("kept-in", "put")
 STOPPABLE, MOST_SOUGHT = ("medicine", "owns", "schedule", "likes"), 50
 
 
@@ -51,6 +53,11 @@ def _debts(store: Store, probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
         is_payment = not direction and REPAYING.search(slot.memory.text)
         if wanted * direction < 0 or (asks_if_owing and (is_payment or _is_repaid(store, slot.memory))):
             yield slot
+        elif is_payment and {"full", "fully"} & set(probe.words):
+            told = store.memories.get(
+                store.containing(" ".join(slot.memory.named(*PERSON_ROLES)[:1]), limit=MOST_SOUGHT)
+            )
+            yield from [slot] * any(_direction(one.text) == wanted and not _is_repaid(store, one) for one in told)
 
 
 def _is_stopped(store: Store, fact: Memory) -> bool:
@@ -64,10 +71,36 @@ def _is_stopped(store: Store, fact: Memory) -> bool:
     return False
 
 
+def _is_moved(store: Store, memory: Memory) -> bool:
+    """ "The shed key" is "the spare key for the shed", but "the key" need not be."""
+    things = [set(stems_of(text)) for text in memory.named("thing")]
+    words = {word for text in memory.named("thing") for word in words_of(text)} - DETERMINERS
+    later = (one for word in words for one in _later(store, memory, word) if one.topic in KEEPING)
+    moves = (one for one in later if one.status != "not" and one.named("place", "value"))
+    moved = [
+        set(stems_of(text)) for one in moves if one.named("who") == memory.named("who") for text in one.named("thing")
+    ]
+    return bool(things) and all(any(len(other) > 1 and other <= thing for other in moved) for thing in things)
+
+
+def _has_new_dose(store: Store, memory: Memory) -> bool:
+    later = (one for name in memory.named("value", "thing") if name.isalpha() for one in _later(store, memory, name))
+    return any(
+        DOSE.search(one.text) for one in later if one.status != "not" and one.named("who") == memory.named("who")
+    )
+
+
+def _is_over(store: Store, probe: Probe, memory: Memory) -> bool:
+    if memory.topic in KEEPING:
+        return _is_moved(store, memory)
+    if "dose" in probe.words and DOSE.search(memory.text) and _has_new_dose(store, memory):
+        return True
+    if memory.topic not in STOPPABLE:
+        return False
+    return _is_stopped(store, memory) if memory.status == "fact" else bool(re.search(STOPPING, memory.text.lower()))
+
+
 def ended(store: Store, probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     yield from _debts(store, probe, slots)
     if not probe.looks_back and not probe.days and not {"have", "has"} & set(probe.words[:3]):
-        for slot in (slot for slot in slots if slot.memory.topic in STOPPABLE):
-            is_fact = slot.memory.status == "fact"
-            if _is_stopped(store, slot.memory) if is_fact else re.search(STOPPING, slot.memory.text.lower()):
-                yield slot
+        yield from (slot for slot in slots[:MOST_SOUGHT] if _is_over(store, probe, slot.memory))

@@ -14,6 +14,7 @@ from assistant.dialogue import answering, telling
 from assistant.dialogue.intents import BARE_COMMANDS, intent_of
 from assistant.dialogue.queries import anchor_clause, main_clause
 from assistant.dialogue.state import Context, State
+from assistant.dialogue.targets import Targets
 from assistant.dialogue.turn import Models, Turn
 from assistant.language import labels
 from assistant.language.dates import Clock, ImpossibleDate
@@ -123,7 +124,7 @@ class Replay:
     def _told(self, message: Message) -> Iterator[Example]:
         turn, clauses = self._turn(message), self._models.reader.read(message.text)
         kinds = {mark.type for mark in message.clauses}
-        targets: telling.Targets = {}
+        targets: Targets = {}
         for mark in (mark for mark in message.clauses if mark.refers_to):
             clause, meant = overlapping(clauses, mark), self._memories(message.sought_by(mark) or ())
             if clause.type in labels.REFERENCES:

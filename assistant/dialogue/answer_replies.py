@@ -8,6 +8,7 @@ from assistant.dialogue.charts import chart_for
 from assistant.dialogue.quoting import evidence_for
 from assistant.dialogue.reply import Edge, End, Reply
 from assistant.dialogue.turn import Turn
+from assistant.language.moods import QUESTION_WORD
 from memory_store.graph import Memory
 from qa_engine.attention import SURE
 from qa_engine.calibration import TOTALS
@@ -58,9 +59,7 @@ def unknown(turn: Turn, answer: Answer) -> Reply:
     matched = [match.memory for match in reversed(answer.matches)]
     near = distinct([*matched, *by_words(turn, answer, MOST_NEAREST), *passed_over(answer, LEAST_BEARING)])
     near = near or [found.memory for found in answer.attention.reached[:1]]
-    if turn.models.lexicon.is_foreign(turn.text, is_terse=False):
-        text = "I don't know. I understand questions only in English."
-    elif not near:
+    if not near:
         text = "I don't know: you haven't told me anything like that."
     elif answer.operation == "count" and (sure := sum(found.fit > SURE for found in answer.attention.reached)) > 1:
         text = f"I can't give an exact count: {sure:,} memories clearly fit, and others might. The nearest are:"
@@ -88,6 +87,8 @@ def recap(turn: Turn, answer: Answer) -> Reply:
 
 def reply_for(turn: Turn, answer: Answer) -> Reply:
     result = answer.result
+    if not QUESTION_WORD.search(turn.text) and turn.models.lexicon.is_foreign(turn.text, is_terse=False):
+        return Reply("I don't know: I understand questions only in English.", "answered", UNKNOWN)
     if answer.operation == "recap":
         return recap(turn, answer)
     # "None" would be a guess where a note that nothing was made of holds the very words.

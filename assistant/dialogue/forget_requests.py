@@ -1,7 +1,7 @@
 """Handles "forget ...": quotes what would go, and on a yes erases it. The request itself is never stored."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from assistant.dialogue import wording
 from assistant.dialogue.quoting import evidence_for
@@ -10,6 +10,7 @@ from assistant.dialogue.state import State
 from assistant.dialogue.turn import Outcome, Turn
 from assistant.language.reading import Clause
 from assistant.recording.forgetting import forget, passages_behind, without
+from assistant.recording.pages import LONGEST_CHAT
 from memory_store.graph import Memory, Passage
 from memory_store.words import stems_of, words_of
 
@@ -35,7 +36,8 @@ def _meant(turn: Turn, clause: Clause, clauses: Sequence[Clause]) -> list[Memory
     sure = [memory for memory in sure if memory.id in holding] or sure
     if worded and (not sure or not set(stems_of(named)) & {word for one in sure for word in stems_of(one.text)}):
         return worded
-    return sure or [found.memory for found in reached[:1] if found.fit > LEAST_FIT]
+    is_a_stranger = any(not store.containing(name, limit=1) for name in clause.named("with", "who", "place"))
+    return sure or [found.memory for found in reached[:1] if found.fit > LEAST_FIT and not is_a_stranger]
 
 
 def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
@@ -49,8 +51,17 @@ def request(turn: Turn, clauses: Sequence[Clause]) -> Outcome:
     return ask_about(turn, memories)
 
 
+def _asides(turn: Turn, memories: Sequence[Memory]) -> Iterator[Memory]:
+    """Where a short message told of nothing else, its remarks were about what goes: "…but don't tell Karen"."""
+    going = {memory.id for memory in memories}
+    for entry in turn.store.journal.entries({one.passage.entry_id for one in memories if one.status != "note"}):
+        rest = [one for one in turn.store.memories.of_entries([entry.id]) if one.id not in going]
+        is_one_sentence = len(entry.text) <= LONGEST_CHAT and not re.search(r"[.!?]\s+\w|\n", entry.text)
+        yield from rest if is_one_sentence and all(one.status == "note" for one in rest) else ()
+
+
 def ask_about(turn: Turn, memories: Sequence[Memory]) -> Outcome:
-    passages = passages_behind(turn.store, memories)
+    passages = passages_behind(turn.store, [*memories, *_asides(turn, memories)])
     entries = {entry.id: entry.text for entry in turn.store.journal.entries({one.entry_id for one in passages})}
     quotes = [
         f"  “{wording.shortened(entries[one.entry_id][one.start : one.end].strip(' ,;'), 400)}”" for one in passages

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -11,71 +10,18 @@ from assistant.dialogue.cards import cards_for
 from assistant.dialogue.repairs import REPAIR_KINDS, signature
 from assistant.dialogue.reply import Act, Reply
 from assistant.dialogue.state import Context, State
+from assistant.dialogue.targets import EDITING, Targets
 from assistant.dialogue.turn import Outcome, Turn
-from assistant.language.dates import ImpossibleDate, resolve
-from assistant.language.pronouns import is_pronoun, mentions_in, resolve_pronouns
+from assistant.language.dates import ImpossibleDate
+from assistant.language.pronouns import mentions_in, resolve_pronouns
 from assistant.language.reading import Clause
 from assistant.recording.edits import LINK_KINDS, Change, change_for, links_for
-from assistant.recording.recorder import STATEMENTS, memory_at, passage_of
+from assistant.recording.recorder import memory_at, passage_of
 from assistant.recording.timing import clock_of, stated_days
 from memory_store.graph import Edit, Entry, Memory, Passage
-from memory_store.words import stems_of, words_of
-from qa_engine.attention import Reached
 
-EDITING = ("fix", "more", "retract", "drop", "add")
-# A fix must also find something to change, so it may be less sure of its memory than other edits.
-LEAST_FIT, LEAST_FIT_UNCHECKED = 0.2, 0.5
 TELLS_APART = re.compile(r"\b(?:diff\w*|two|2|separate|not|isn\W?t|aren\W?t|another|other|mix\w*)\b", re.I)
-MOST_CARDS, LONGEST_BARE = 12, 50
-Targets = dict[Clause, Memory]
-
-
-def _is_bare(clause: Clause) -> bool:
-    """ "No, it was at Zuni" names only what is new, so it can only mean what was just spoken of."""
-    is_sure = clause.type == "fix" or clause.chance_of("more") > 0.9
-    return is_sure and len({part.role for part in clause.parts} - {"old"}) == 1 and len(clause.text) <= LONGEST_BARE
-
-
-def _points_back(clause: Clause) -> bool:
-    """ "He moved it to Sunday" names no event, so "it" is what was just spoken of."""
-    return "it" in words_of(clause.text) and all(part.role == "when" or is_pronoun(part.text) for part in clause.parts)
-
-
-def _on_the_old_day(turn: Turn, clause: Clause, reached: Sequence[Reached]) -> Memory | None:
-    """ "The date is Sunday, not Friday" means the plan that is on a Friday, however well another date fits."""
-    with suppress(ImpossibleDate):
-        wrong = [resolve(text, replace(turn.clock, future=True)) for text in clause.named("old")]
-        named = set(stems_of(" ".join(clause.named("with", "who", "place", "thing"))))
-        plans = (one.memory for one in reached if one.memory.status == "plan" and one.memory.days in wrong)
-        return next((plan for plan in plans if named <= set(stems_of(plan.text))), None)
-    return None
-
-
-def targets_of(turn: Turn, clauses: Sequence[Clause]) -> Targets:
-    """The network finds which memory each correction means, as it finds those that a question means."""
-    targets = {}
-    for number, clause in enumerate(clauses):
-        # What follows an event in the same message is about that event, unless it names what to correct.
-        continues = any(other.type in STATEMENTS for other in clauses[:number])
-        if clause.type not in EDITING or (continues and (clause.type == "more" or not clause.parts)):
-            continue
-        try:
-            probe = turn.builder(turn.state.context).probe(clause, clauses)
-        except ImpossibleDate:
-            continue
-        reached = turn.models.engine.attender.attend(turn.store, probe).reached
-        if clause.type in ("drop", "add") and probe.days:
-            reached = [found for found in reached if found.memory.days.overlaps(probe.days)]
-        in_play = [one for one in reached if one.memory.id in turn.state.context.chosen]
-        if on_old_day := _on_the_old_day(turn, clause, reached):
-            targets[clause] = on_old_day
-        elif in_play and clause.type == "fix" and _points_back(clause):
-            targets[clause] = in_play[0].memory
-        elif reached and reached[0].fit > (LEAST_FIT if clause.type == "fix" or probe.days else LEAST_FIT_UNCHECKED):
-            targets[clause] = reached[0].memory
-        elif _is_bare(clause) and in_play:
-            targets[clause] = in_play[0].memory
-    return targets
+MOST_CARDS = 12
 
 
 def _change(turn: Turn, clause: Clause, target: Memory | None) -> Change | None:

@@ -146,7 +146,7 @@ def _weekday(found: re.Match[str], clock: Clock) -> Days:
     if stated := re.search(r"(last|this|next) week\b", text):
         return one_day(today + timedelta(7 * STEPS[stated[1]] + wanted - today.weekday()))
     further = 7 * bool(re.search(r"before last|after next|\bweek\b", text))
-    if clock.future or re.search("next|coming", text):
+    if (clock.future and not text.startswith("last")) or re.search("next|coming", text):
         return one_day(today + timedelta(((wanted - today.weekday()) % 7 or 7) + further))
     back = (today.weekday() - wanted) % 7
     if not back and (re.search("last|past", text) or ("night" in text and clock.now.hour < 18)):

@@ -42,6 +42,14 @@ def test_a_correction_finds_the_plan_on_its_old_day_and_stays_with_it(chat):
     ]
 
 
+@pytest.mark.parametrize(
+    "fix", ["no, Lisbon was 26 February", "sorry, the Savoy was £300", "the taxi was Sunday not Monday"]
+)
+def test_a_correction_of_something_else_leaves_the_nearest_memory_alone(chat, fix):
+    chat("took a taxi to the office for £12")
+    assert chat(fix).act != "corrected"
+
+
 def test_a_bare_name_that_could_be_the_place_or_the_person_changes_neither(chat):
     chat("coffee with Ines at Blue Door")
     assert chat("no it was Subko").act == "clarify"
@@ -55,6 +63,13 @@ def test_an_undo_can_be_taken_back(chat, words):
     assert chat(words).saved
     assert [str(memory.days.first) for memory in chat.memories()] == ["2025-03-13"]
     assert not chat(words).saved and chat.entries() == ["swam at the lido yesterday"]
+
+
+def test_a_remark_goes_with_the_event_that_it_was_about(chat):
+    chat("I had a bit of a fall on the stairs on Monday but I don't want Ines to know.")
+    chat("forget the fall")
+    chat("yes")
+    assert chat.entries() == []
 
 
 def test_forgetting_says_what_stays_and_when_it_did_not_happen(chat):
@@ -77,6 +92,18 @@ def test_forgetting_says_what_stays_and_when_it_did_not_happen(chat):
             {"values": ["safe"]},
         ),
         (["the passport isn't in the desk any more, it's in the safe"], "where is the passport?", {"values": ["safe"]}),
+        (
+            ["I keep the spare key for the garage in the vase", "moved the garage key to the drawer"],
+            "where is the garage key?",
+            {"values": ["drawer"]},
+        ),
+        (
+            ["I take 20mg of omeprazole", "the doctor put my omeprazole up to 40mg"],
+            "what dose of omeprazole am I on?",
+            {"number": 40},
+        ),
+        (["I lent Ivo £30", "Ivo paid me back £10"], "did Ivo pay me back in full?", {"yes": False}),
+        (["I lent Ivo £30", "Ivo paid me back £30"], "did Ivo pay me back in full?", {"yes": True}),
         (["collected my tablets from the chemist today"], "have I taken my tablets today?", {"yes": False}),
         (["took my tablets this morning"], "have I taken my tablets today?", {"yes": True}),
     ],

@@ -1,5 +1,6 @@
 """Puts a MemQA graph into a real store. As in the paper, the graph is given: only questions are read by the tagger."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from training.memqa.graphs import Episode, World
 from training.memqa.questions import Question
 
 TARGETS = {"with": "person", "do": "activity", "world": "thing", None: "none"}
+HEAD = re.compile(r"(\{\w+):")
 SIGNS = {"count": "#", "miscellaneous": "#", "date": "@"}
 
 
@@ -40,7 +42,7 @@ def asking_of(question: Question, user: User) -> Message:
     matches, others = (tuple(f"{one.id}.1" for one in side) for side in (question.matches, question.others))
     answer = SIGNS.get(kind.answer_type, "") + " + ".join(sorted(question.answer))
     solution = Solution(kind.operation, TARGETS.get(kind.edge, str(kind.edge)), matches, others, answer)
-    return Message("q", user.graph.now, *read_markup(question.marked.replace(": ", " any: ", 2), asking=True), solution)
+    return Message("q", user.graph.now, *read_markup(HEAD.sub(r"\1 any:", question.marked), asking=True), solution)
 
 
 class GivenGraph(Reader):

@@ -33,10 +33,10 @@ function place({ nodes, edges }, width) {
   for (const [depth, level] of levels) {
     level.forEach((node, index) => {
       const aside = index - (level.length - 1) / 2;
-      positions[node.id] = downward ? { x: 150 * aside, y: 96 * depth } : { x: 200 * depth, y: 62 * aside };
+      positions[node.id] = downward ? { x: 150 * aside, y: 104 * depth } : { x: 216 * depth, y: 68 * aside };
     });
   }
-  return { positions, downward, height: downward ? 96 * levels.size : Math.max(130, 62 * breadth + 30) };
+  return { positions, downward, height: downward ? 104 * levels.size : Math.max(130, 68 * breadth + 30) };
 }
 
 function styles(element, downward) {
@@ -45,7 +45,7 @@ function styles(element, downward) {
   const line = { "line-color": colour("muted"), "target-arrow-color": colour("muted"), "source-arrow-color": colour("muted") };
   const beside = downward ? { "text-margin-x": 46 } : { "text-margin-y": -12, "text-rotation": "autorotate" };
   return [
-    { selector: "node", style: { ...text, shape: "round-rectangle", width: 104, height: 50, "text-valign": "center", "text-wrap": "wrap", "text-max-width": 98, "border-width": 1.5 } },
+    { selector: "node", style: { ...text, shape: "round-rectangle", width: 120, height: 58, "text-valign": "center", "text-wrap": "wrap", "text-max-width": 114, "border-width": 1.5 } },
     ...Object.keys(KINDS).map((kind) => ({
       selector: `node[kind = "${kind}"]`,
       style: { "background-color": colour(`${kind}-wash`), "border-color": colour(kind), color: colour(kind) },
