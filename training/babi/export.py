@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from memory_store.words import DETERMINERS
 from qa_engine.papers.story_reader import StoryReader
 from qa_engine.story_words import Vocabulary
 from training.babi.tasks import Task
@@ -29,7 +30,7 @@ def subjects_of(tasks: Iterable[Task]) -> list[str]:
     for question in (question for task in tasks for question in task.training):
         asked.update(question.words)
         free.update(set(question.words).difference(*question.story))
-    return sorted(asked - free)
+    return sorted(asked - free - DETERMINERS)
 
 
 def export_reader(reader: StoryReader, vocabulary: Vocabulary, tasks: Iterable[Task], folder: Path) -> None:
