@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from memory_store.store import Store
+from qa_engine.answer_kinds import question_word
 from qa_engine.attention import LEAST_FIT, SURE, Attender, Attention, Reached
 from qa_engine.calibration import chance_of, signs_of
 from qa_engine.hops import over_whole_trip, told_next
@@ -116,6 +117,8 @@ def _programs(query: Query, attention: Attention) -> dict[str, float]:
         instead["pick"] = "first" if attention.hop.relation == "next" else "last"
     if query.asked.unit and "days" not in query.asked.words:
         instead["count"] = "sum"  # "how many nights" adds up an amount
+    if question_word(query.asked) and "or" not in query.asked.words:
+        instead["confirm"] = "pick"  # "do you know when" wants no yes
     if query.asked.words[:2] == ["how", "much"]:
         instead["recap"] = "sum"
     if "how" in query.asked.words and (OWING | CHANGING) & set(query.asked.words):

@@ -40,7 +40,11 @@ def _of_other_kinds(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     known = [[phrase for phrase in slot.phrases if phrase.field == "world"] for slot in slots]
     for kind in (part.text for part in probe.parts if part.role == "kind"):
         stems = set(stems_of(kind))
-        edges = {edge(one) for phrases in known for one in phrases if one.words and {*map(stem, one.words)} <= stems}
+        named = [one for phrases in known for one in phrases if one.words and {*map(stem, one.words)} <= stems]
+        # In "folk band", being a band is not enough.
+        narrowing = [one for one in named if one.walk[-1].relation != "is a"]
+        edges = set(map(edge, narrowing or named))
+        stems = {stem(word) for one in narrowing for word in one.words} or stems
         for slot, phrases in zip(slots, known, strict=True):
             described = {phrase.part for phrase in phrases if edge(phrase) in edges}
             alike = {part for part in slot.memory.parts if part.role in {role for role, _ in edges}}

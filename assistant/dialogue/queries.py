@@ -12,7 +12,7 @@ from assistant.dialogue.rewording import alternatives_in, as_time_between
 from assistant.dialogue.state import Context
 from assistant.language import labels
 from assistant.language.amounts import unit_named
-from assistant.language.dates import Clock, is_loose
+from assistant.language.dates import Clock, is_loose, resolve
 from assistant.language.pronouns import resolve_pronouns
 from assistant.language.reader import Reader
 from assistant.language.reading import Clause
@@ -39,6 +39,8 @@ AHEAD = re.compile(
     r"|(?:have (?:i|we) got|do (?:i|we) have)(?: \w+)? on)\b",
     re.I,
 )
+# A time even where the tagger missed it, unlike "my last year of school".
+SURELY_A_PERIOD = re.compile(r"(?<!my )(?<!the )(?<!our )\b(?:last|this) (?:year|month|week)\W*$", re.I)
 WHICH_SIDE = re.compile(r"\b(?:before or after|after or before)\b", re.I)
 LONGEST_OPTION = 5
 # A follow-up's part takes the place of the earlier question's parts of the same kind.
@@ -183,7 +185,9 @@ class QueryBuilder:
     def _days(self, clause: Clause, refers_back: bool) -> tuple[Days | None, int | None]:
         """The time in a correction may be the new one, so it filters nothing."""
         ahead = AHEAD.search(clause.text)
-        days = stated_days(clause, replace(self.clock, future=bool(ahead) and not refers_back))
+        clock = replace(self.clock, future=bool(ahead) and not refers_back)
+        unmarked = SURELY_A_PERIOD.search(clause.text)
+        days = stated_days(clause, clock) or (resolve(unmarked[0], clock) if unmarked else None)
         # "What did I buy for Christmas" says nothing of when.
         if refers_back or any(part.role == "when" and part.lead == "for" for part in clause.parts):
             return days, None

@@ -33,6 +33,21 @@ CASES = {
         "how many jars did I sell?",
         {"number": 7},
     ),
+    "a genre and a kind": (
+        ["heard Depeche Mode in concert", "heard Metallica in concert"],
+        "which synth-pop band did I hear?",
+        {"values": ["Depeche Mode"]},
+    ),
+    "a maker": (
+        ["saw Jaws with Felix"],
+        "name the director of the film that I saw with Felix",
+        {"values": ["Steven Spielberg"]},
+    ),
+    "a polite opening": (
+        ["watched Jaws with Bea at the Ritzy on 3 February"],
+        "do you know when I watched Jaws with Bea at the Ritzy",
+        {"dates": ["2025-02-03"]},
+    ),
     "a known kind": (
         ["saw a heron at the lake", "saw a fox in the garden", "saw a robin in the garden"],
         "which birds have I seen?",
