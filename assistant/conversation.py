@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from assistant.dialogue import answering, forget_requests, slash_commands, small_talk, telling, undoing, wording
-from assistant.dialogue.changed_plans import with_changed_plans
+from assistant.dialogue.changed_days import with_changed_days
 from assistant.dialogue.intents import Intent, agrees, read_intent
 from assistant.dialogue.reply import Reply
 from assistant.dialogue.state import State
@@ -160,7 +160,7 @@ def respond(turn: Turn, only: str | None) -> Outcome:
 
 
 def tell_and_ask(turn: Turn, intent: Intent) -> Outcome:
-    clauses, plans = with_changed_plans(turn, intent.clauses)
+    clauses, plans = with_changed_days(turn, intent.clauses)
     told, state = telling.tell(turn, clauses, targets_of(turn, clauses) | plans)
     if small_talk.WANTS_REMINDING.search(turn.text):
         told = replace(told, text=f"{told.text} {small_talk.NO_REMINDERS}")

@@ -14,6 +14,7 @@ from qa_engine.answer_kinds import of_the_kind_asked
 from qa_engine.exclusions import ruled_out
 from qa_engine.features import HOPS, attention_inputs
 from qa_engine.lexicon import Lexicon
+from qa_engine.lists import answering_together
 from qa_engine.measures import settled
 from qa_engine.nodes import RELATIONS, Node, nodes_of, walk_inputs
 from qa_engine.programs import NEEDS_EVERY_MATCH, OPERATIONS
@@ -38,6 +39,7 @@ class Reached:
     answering: Sequence[float] = ()
     measuring: Sequence[float] = ()
     onward: Hop | None = None
+    together: Sequence[Sequence[int]] = ()  # lists of nodes, of which all answer if one does
 
     @property
     def memory(self) -> Memory:
@@ -125,5 +127,6 @@ class Attender:
                     answering=chosen,
                     measuring=[*measuring, 0][: len(allowed)],
                     onward=onward,
+                    together=list(answering_together(allowed, chosen, probe)),
                 )
         return sorted(reached, key=lambda found: -found.fit)

@@ -3,6 +3,7 @@
 The corpus teaches leniency, since people seldom repeat their words; these are the cases where leniency is never right.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz, process
@@ -14,7 +15,7 @@ from memory_store.roles import PERSON_ROLES
 from memory_store.store import Store
 from memory_store.words import DETERMINERS, name_key, stem, stems_of, words_of
 from qa_engine.endings import ended
-from qa_engine.features import AHEAD
+from qa_engine.features import AHEAD, PAST
 from qa_engine.lexicon import Lexicon
 from qa_engine.query import Probe
 from qa_engine.slots import Phrase, Slot
@@ -24,6 +25,7 @@ PERSONAL_FACTS = (*LABELLED_FACTS, "kept-in", "owns", "home", "employer", "job",
 WISHING = AHEAD | {"say", "said", "mention", "mentioned", "need", "think", "thought", "consider", "wish"}
 TAKING = frozenset(("take", "taken", "took", "had", "gave", "give", "given"))
 MEDICINES = frozenset(("tablet", "tablets", "pill", "pills", "meds", "medicine", "medication", "dose"))
+AWAITING = re.compile(r"\bdue\b(?! to)|\bhow (?:long|many) .*\b(?:till?|until) (?!now|today)")
 MEANT_ALIKE = 0.55
 
 
@@ -74,6 +76,15 @@ def _with_other_surnames(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
             yield slot
 
 
+def _for_other_people(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """Of "flowers for Mum and a card for Dad", only the card was for Dad."""
+    asked = set(_words(probe.parts, "with"))
+    for slot in (slot for slot in slots if slot.memory.named("with")):
+        beside = (_words(one.parts, "with") for one in slot.siblings if one.topic == slot.memory.topic)
+        if any(map(asked.intersection, beside)) and not asked & set(_words(slot.memory.parts, *PERSON_ROLES, "rel")):
+            yield slot
+
+
 def _other_facts(lexicon: Lexicon, probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     """Gordon's passport is not "my passport", and the door's code is not the gate's."""
     words, labels = set(probe.words), _words(probe.parts, "thing", "attr")
@@ -95,6 +106,13 @@ def _wishes(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     return (slot for slot in slots if asks_deed and slot.memory.status == "wish")
 
 
+def _over_already(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
+    """What is due, or counted down to, is nothing that has happened."""
+    awaits = AWAITING.search(" ".join(probe.words)) and not PAST & set(probe.words)
+    done = (slot for slot in slots if awaits and slot.memory.status == "did")
+    return (slot for slot in done if not {"due", "till", "until"} & set(words_of(slot.memory.text)))
+
+
 def _not_doses(probe: Probe, slots: Sequence[Slot]) -> Iterator[Slot]:
     """Tablets that were prescribed or collected were not thereby taken, and a wrong yes here does harm."""
     if probe.words[0] in ("did", "have", "has") and TAKING & set(probe.words):
@@ -111,7 +129,9 @@ def ruled_out(lexicon: Lexicon, store: Store, probe: Probe, slots: Sequence[Slot
         return set()
     others = (
         _wishes(probe, slots),
+        _over_already(probe, slots),
         _with_other_surnames(probe, slots),
+        _for_other_people(probe, slots),
         _of_other_kinds(probe, slots),
         _with_namesakes(store.knowledge, probe, slots),
         _not_doses(probe, slots),

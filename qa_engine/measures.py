@@ -24,9 +24,9 @@ def counting(memory: Memory, probe: Probe) -> list[Part]:
         (part, f"{part.text} {after.text}" if after and part.text.isalnum() else part.text)
         for part, after in zip_longest(memory.parts, memory.parts[1:])
     )
-    return [
-        part for part, words in said if part.quantity and stem(noun) in stems_of(words)[1:3] and words in memory.text
-    ]
+    # "A 5k run" is one run.
+    plain = (pair for pair in said if pair[0].quantity and pair[0].quantity.unit.dimension in ("count", "number"))
+    return [part for part, words in plain if stem(noun) in stems_of(words)[1:3] and words in memory.text]
 
 
 def _meant(memory: Memory, probe: Probe) -> list[Part]:

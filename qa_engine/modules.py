@@ -10,6 +10,7 @@ from typing import Any
 from memory_store.graph import OWNER, Days, Memory
 from memory_store.quantities import Quantity, Unit
 from memory_store.words import name_key
+from qa_engine.lists import values_listed
 from qa_engine.measures import counting
 from qa_engine.nodes import DAY, Node
 from qa_engine.query import Probe
@@ -153,11 +154,13 @@ def _extreme(pick: Callable[..., Match]) -> Callable[[Operands], Result]:
 
 
 def count(given: Operands) -> Result:
-    """ "Sold 4 cakes" counts as four, where cakes are what is counted."""
-    each = (
-        [part.quantity.value for part in counting(one.memory, given.probe) if part.quantity] for one in given.matches
-    )
-    return number(sum(sum(told or [1]) for told in each), None, given.matches)
+    """ "Sold 4 cakes" counts as four, where cakes are what is counted, and "my sons are Al and Bo" as two."""
+
+    def amount(memory: Memory) -> float:
+        told = sum(part.quantity.value for part in counting(memory, given.probe) if part.quantity)
+        return told or ("times" not in given.probe.words and values_listed(memory)) or 1
+
+    return number(sum(amount(match.memory) for match in given.matches), None, given.matches)
 
 
 def distinct(given: Operands) -> Result:

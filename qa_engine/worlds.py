@@ -5,7 +5,6 @@ give the same result add up, so a doubt that cannot change the answer costs noth
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from math import prod
 
 from qa_engine.attention import LEAST_FIT, Reached
@@ -13,7 +12,6 @@ from qa_engine.modules import Match
 from qa_engine.programs import NEEDS_EVERY_MATCH
 
 Choice = tuple[int, str, int]  # the reached slot's number, what is in doubt, and the node's number
-LISTED = ("thing", "place", "value")
 MOST_DOUBTS = 6
 LEAST_WORLD = 0.004
 NEEDS_NO_NODES = ("count", "confirm", "gap")
@@ -31,21 +29,15 @@ def choices_in(reached: Sequence[Reached], operation: str) -> dict[Choice, float
     return {choice: chance for choice, chance in choices.items() if chance > LEAST_FIT}
 
 
-def _listed_with(found: Reached, answers: Sequence[int]) -> Iterator[int]:
-    """Where one of "lavender and sage" answers and the other well might, both do."""
-    for number, (one, other) in enumerate(pairwise(found.nodes)):
-        is_list = one.memory is other.memory and one.relation == other.relation in LISTED and not other.walk
-        if is_list and other.part and other.part.lead == "and" and {number, number + 1} & set(answers):
-            yield from (node for node in (number, number + 1) if found.answering[node] > LEAST_FIT)
-
-
 def match_of(found: Reached, number: int, holding: set[Choice], operation: str) -> Match:
     answers = [node for node in range(len(found.nodes)) if (number, "answer", node) in holding]
     if operation in ("earlier", "later"):
         # One of the two must be named, however unsure the network is of the best name for it.
         answers = [node for node in range(len(found.nodes)) if found.nodes[node].text]
-    answers += [node for node in _listed_with(found, answers) if node not in answers] if operation == "pick" else []
     answers.sort(key=lambda node: -found.answering[node])
+    for listed in found.together if operation in ("pick", "distinct") else ():
+        if {*listed} & {*answers}:
+            answers = [*listed, *(node for node in answers if node not in listed)]
     measured = sorted(
         (at for at in range(len(found.nodes)) if (number, "measure", at) in holding),
         key=lambda at: -found.measuring[at],

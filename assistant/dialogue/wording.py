@@ -100,8 +100,9 @@ def summary(memory: Memory) -> str:
         listed(memory.named("with")) if lead == "" else "",
         listed(memory.named("thing") or memory.named("kind")),
     ]
-    for part in (part for part in parts if part.role == "place"):
-        words.append(f"{part.lead if part.lead in PREPOSITIONS else 'at'} {part.text}")
+    places = (part for part in parts if part.role == "place")
+    for word, alike in groupby(places, lambda part: part.lead if part.lead in PREPOSITIONS else "at"):
+        words.append(f"{word} {listed([part.text for part in alike])}")
     words += [f"{lead} {listed(memory.named('with'))}"] if lead else []
     extras = [text for text in memory.named("amount", "detail", "value") if text not in deed]
     return " ".join(filter(None, [*words, f"({', '.join(extras)})" if extras else ""]))

@@ -33,6 +33,32 @@ CASES = {
         "how many jars did I sell?",
         {"number": 7},
     ),
+    "a whole list": (
+        ["I'm allergic to peanuts, shellfish and penicillin"],
+        "what am I allergic to?",
+        {"values": ["peanuts", "shellfish", "penicillin"]},
+    ),
+    "the rest of a list": (
+        ["I'm allergic to peanuts, shellfish and penicillin"],
+        "what am I allergic to apart from peanuts?",
+        {"values": ["shellfish", "penicillin"]},
+    ),
+    "a list with a misread member": (
+        ["planted basil, sage, thyme and mint"],
+        "what did I plant?",
+        {"values": ["basil", "sage", "thyme", "mint"]},
+    ),
+    "one gift each": (["got flowers for mum and a card for dad"], "what did I get for dad?", {"values": ["card"]}),
+    "a part of a list": (["bought milk, apples and a kettle"], "what fruit did I buy?", {"values": ["apples"]}),
+    "a day told later": (["went for a 5k run", "the run was on 26 Feb"], "when did I run?", {"dates": ["2025-02-26"]}),
+    "a counted list": (["my grandchildren are Ella, Max and Ruby"], "how many grandchildren do I have?", {"number": 3}),
+    "a distance is no count": (["went for a 5k run", "did a 10k run"], "how many runs have I done?", {"number": 2}),
+    "done is not due": (["finished the first draft of the deck"], "when is the deck due?", {"unknown": True}),
+    "no countdown to the past": (
+        ["ran 18k training for the marathon"],
+        "how many days till the marathon?",
+        {"unknown": True},
+    ),
     "a genre and a kind": (
         ["heard Depeche Mode in concert", "heard Metallica in concert"],
         "which synth-pop band did I hear?",

@@ -1,4 +1,4 @@
-"""Finds the plan that a statement moves or calls off. The tagger, with one message, cannot know of it."""
+"""Finds the plan or event that a statement moves or calls off. The tagger, with one message, cannot know of it."""
 
 import re
 from collections.abc import Sequence
@@ -41,6 +41,18 @@ def _plans_named(turn: Turn, clause: Clause) -> list[Memory]:
     ]
 
 
+def _redated(turn: Turn, clause: Clause) -> tuple[Clause, Memory] | None:
+    """Said of what was just told, "the run was on 26 May" is its day, and no second run."""
+    if clause.type not in ("did", "more") or not any(
+        re.fullmatch(rf"the [\w' ]+ was (?:on )?{re.escape(when)}\W*", turn.text, re.I) for when in clause.time_phrases
+    ):
+        return None
+    in_play, names = turn.store.memories.get(turn.state.context.chosen), _names(clause)
+    meant = [one for one in in_play if one.status == "did" and names and names <= set(stems_of(one.text))]
+    times = tuple(part for part in clause.parts if part.role == "when")
+    return (replace(clause, type="fix", parts=times), meant[0]) if len(meant) == 1 else None
+
+
 def _change(turn: Turn, clause: Clause) -> tuple[Clause, Memory] | None:
     calls_off, moves = CALLED_OFF.search(clause.text), MOVED.search(clause.text)
     if clause.type not in ("not", "plan", "did", "other", "fix", "retract") or not (calls_off or moves):
@@ -59,11 +71,11 @@ def _change(turn: Turn, clause: Clause) -> tuple[Clause, Memory] | None:
     return (changed, plans[0]) if len(plans) == 1 else None
 
 
-def with_changed_plans(turn: Turn, clauses: Sequence[Clause]) -> tuple[list[Clause], dict[Clause, Memory]]:
-    """The clauses, with each that changes a plan as an edit, and the plan that each changes."""
+def with_changed_days(turn: Turn, clauses: Sequence[Clause]) -> tuple[list[Clause], dict[Clause, Memory]]:
+    """The clauses, with each such change as an edit, and the memory that each changes."""
     edited, targets = list(clauses), {}
     for number, clause in enumerate(clauses):
         with suppress(ImpossibleDate):
-            if found := _change(turn, clause):
+            if found := _change(turn, clause) or _redated(turn, clause):
                 edited[number], targets[found[0]] = found
     return edited, targets
