@@ -109,10 +109,10 @@ def joint() -> str:
     def line(name: str) -> list[object]:
         run = result(f"babi/joint/{name}")
         tests = list(run["test"].values())
-        missed = ", ".join(f"{task}: {percent(share)}" for task, share in run["test"].items() if share < 0.99)
-        return [f"`{name}`", percent(fmean(tests)), sum(share >= 0.95 for share in tests), missed, minutes([run])]
+        missed = ", ".join(f"{task}: {percent(share)}" for task, share in run["test"].items() if share < 1)
+        return [f"`{name}`", f"{100 * fmean(tests):.2f}", sum(share >= 0.95 for share in tests), missed, minutes([run])]
 
-    return table(["", "Mean", "Tasks at 95 or more", "Tasks under 99", "Core-minutes"], line("memn2n"), line("reader"))
+    return table(["", "Mean", "Tasks at 95 or more", "Tasks with any mistake", "Core-minutes"], line("memn2n"), line("reader"))
 
 
 TABLES: dict[str, Callable[[], str]] = {
@@ -128,7 +128,7 @@ def with_tables(page: str) -> str:
 def plot() -> None:
     from matplotlib import pyplot
 
-    figure, axes = pyplot.subplots(1, 3, figsize=(12, 3.6), sharey=True, layout="constrained")
+    figure, axes = pyplot.subplots(1, 3, figsize=(12, 4), sharey=True, layout="constrained")
     for task, axis in zip((1, 2), axes, strict=False):
         for number, variant in enumerate(VARIANTS):
             for curve, shares in result(f"babi/dmn/{variant}/{task}")["curves"].items():
@@ -142,8 +142,8 @@ def plot() -> None:
         axes[2].plot(range(1, len(shares) + 1), [100 * share for share in shares], marker=".", label=name)
     axes[2].set(title="Joint models, mean of 20 tasks", xlabel="epoch")
     axes[0].set(ylabel="% right (dotted: on training data)")
-    for axis in axes[0], axes[2]:
-        axis.legend(fontsize="small")
+    axes[2].legend(loc="lower right")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower left", ncols=8, frameon=False)
     figure.savefig(PAGE.with_name("learning-curves.png"), dpi=80)
 
 
