@@ -112,7 +112,8 @@ def joint() -> str:
         missed = ", ".join(f"{task}: {percent(share)}" for task, share in run["test"].items() if share < 1)
         return [f"`{name}`", f"{100 * fmean(tests):.2f}", sum(share >= 0.95 for share in tests), missed, minutes([run])]
 
-    return table(["", "Mean", "Tasks at 95 or more", "Tasks with any mistake", "Core-minutes"], line("memn2n"), line("reader"))
+    header = ["", "Mean", "Tasks at 95 or more", "Tasks with any mistake", "Core-minutes"]
+    return table(header, line("memn2n"), line("reader"))
 
 
 TABLES: dict[str, Callable[[], str]] = {

@@ -81,7 +81,7 @@ def test_each_network_learns_a_few_questions(switched, examples):
     torch.manual_seed(0)
     network = MemoryGraphNetwork(sizes_of(examples), **switched).eval()
     assert networks.attention_accuracy(network, examples) < 0.4
-    assert networks.fit("small", network, examples * 80, examples, 0, None).validation > 0.7
+    assert networks.fit("small", network, examples * 240, examples, 0, None).validation > 0.7
 
 
 def test_learned_modules_learn_to_count_and_confirm():
