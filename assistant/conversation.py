@@ -160,8 +160,8 @@ def respond(turn: Turn, only: str | None) -> Outcome:
 
 
 def tell_and_ask(turn: Turn, intent: Intent) -> Outcome:
-    clauses, plans = with_changed_days(turn, intent.clauses)
-    told, state = telling.tell(turn, clauses, targets_of(turn, clauses) | plans)
+    clauses, moved = with_changed_days(turn, intent.clauses)
+    told, state = telling.tell(turn, clauses, targets_of(turn, clauses) | moved)
     if small_talk.WANTS_REMINDING.search(turn.text):
         told = replace(told, text=f"{told.text} {small_talk.NO_REMINDERS}")
     if not intent.question:

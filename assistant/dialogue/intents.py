@@ -85,9 +85,10 @@ def read_intent(reader: Reader, text: str) -> Intent:
 def intent_of(text: str, clauses: Sequence[Clause]) -> Intent:
     if len(text) > LONGEST_CHAT or text.strip().count("\n") >= MOST_COMMAND_LINES:
         return Intent("page", clauses)
-    if fixed := FIXED_WORDS.get(text.strip(" /.!?\n").lower()):
+    bare = text.strip(" /.!?\n")
+    if fixed := FIXED_WORDS.get(bare.lower()):
         return Intent(fixed, clauses)
-    if REDO.fullmatch(text.strip(" /.!?\n")):
+    if REDO.fullmatch(bare):
         return Intent("redo", clauses)
     if len(clauses) == 1 and text.rstrip().endswith("?") and _may_ask(clauses[0]):
         clauses = [replace(clauses[0], type=max(labels.QUESTIONS, key=clauses[0].chance_of))]

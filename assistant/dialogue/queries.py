@@ -186,8 +186,9 @@ class QueryBuilder:
         """The time in a correction may be the new one, so it filters nothing."""
         ahead = AHEAD.search(clause.text)
         clock = replace(self.clock, future=bool(ahead) and not refers_back)
-        unmarked = SURELY_A_PERIOD.search(clause.text)
-        days = stated_days(clause, clock) or (resolve(unmarked[0], clock) if unmarked else None)
+        days = stated_days(clause, clock)
+        if not days and (unmarked := SURELY_A_PERIOD.search(clause.text)):
+            days = resolve(unmarked[0], clock)
         # "What did I buy for Christmas" says nothing of when.
         if refers_back or any(part.role == "when" and part.lead == "for" for part in clause.parts):
             return days, None

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from memory_store.graph import Days
+from qa_engine.papers.learned_modules import MOST_COUNTED
 from training.memqa.descriptions import CONSTRAINTS, Description
 from training.memqa.graphs import Episode, Graph, World
 
-MOST_CHOSEN, MOST_COUNTED = 4, 20
+MOST_CHOSEN = 4
 SLOT, CLAUSE = re.compile(r"<(\w+)>"), re.compile(r"\{\w+: ([^{}]*)\}")
 
 
